@@ -1,0 +1,1 @@
+"""A private, local assistant for behaviour-driven testing."""

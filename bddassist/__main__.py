@@ -1,0 +1,5 @@
+import sys
+
+from bddassist.cli.main import main
+
+sys.exit(main())

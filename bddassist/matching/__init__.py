@@ -1,0 +1,1 @@
+"""Turns a request in plain words into a step with its values."""

@@ -1,0 +1,48 @@
+"""What the matcher is told, and what it answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from step_index.model import Definition, StepType
+
+Status = Literal["ready", "ask", "missing"]
+
+
+@dataclass(frozen=True)
+class Context:
+    """The draft so far."""
+
+    story: str = ""
+    tags: tuple[str, ...] = ()
+    steps: tuple[tuple[StepType, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Value:
+    """What fills one slot. `note` tells the person how it differs from their words."""
+
+    text: str | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    definition: Definition
+    type: StepType
+    values: tuple[Value, ...]
+    text: str  # without keyword; a missing value shows as <its name>
+    probability: float = 1.0
+
+    @property
+    def missing(self) -> tuple[int, ...]:
+        """The slots that still need a value."""
+        slots = self.definition.pattern.slots
+        return tuple(i for i, value in enumerate(self.values) if value.text is None and not slots[i].optional)
+
+
+@dataclass(frozen=True)
+class Match:
+    """`ready`: sure of step and values. `ask`: unsure, or a value is missing. `missing`: no such step."""
+
+    status: Status
+    candidates: tuple[Candidate, ...]  # best first, whatever the status
