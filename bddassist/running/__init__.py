@@ -1,0 +1,1 @@
+"""Runs scenarios with the project's own runner, and says what happened to each step."""

@@ -1,0 +1,1 @@
+"""The scenario being written, and its way into and out of feature files."""

@@ -1,0 +1,175 @@
+"""One scenario with its surroundings. Every operation gives a new draft, so undo is a list."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
+
+from bddassist.scenarios.parts import Examples, Frozen, Line, Paragraphs, Step, Tags
+from step_index.errors import UserError
+
+Section = Literal["steps", "background", "rule_background"]
+
+
+class Origin(Frozen):
+    """Where a draft is saved, and what it was there: a save writes only the difference."""
+
+    file: str  # posix, relative to the project's root
+    line: int
+    saved: "Draft"
+
+
+class Draft(Frozen):
+    feature_title: Line = ""
+    story: Paragraphs = ""  # the feature's description
+    feature_tags: Tags = ()
+    background: tuple[Step, ...] = ()
+    rule: Line | None = None
+    rule_background: tuple[Step, ...] = ()
+    title: Line = ""
+    description: Paragraphs = ""
+    tags: Tags = ()
+    steps: tuple[Step, ...] = ()
+    examples: tuple[Examples, ...] = ()
+    language: str | None = None  # None: that of the file, or of the project
+    origin: Origin | None = None
+
+    @property
+    def all_steps(self) -> tuple[Step, ...]:
+        """In the order in which they run."""
+        return self.background + self.rule_background + self.steps
+
+    @property
+    def is_outline(self) -> bool:
+        return bool(self.examples)
+
+    @property
+    def is_saved(self) -> bool:
+        return self.origin is not None and self.origin.saved == self.changed(origin=None)
+
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for step in self.steps for name in step.placeholders))
+
+    @property
+    def example_rows(self) -> tuple[dict[str, str], ...]:
+        return tuple(row for block in self.examples for row in block.rows)
+
+    def section(self, section: Section) -> tuple[Step, ...]:
+        steps: tuple[Step, ...] = getattr(self, section)
+        return steps
+
+    def step(self, index: int, section: Section = "steps") -> Step:
+        steps = self.section(section)
+        if not 0 <= index < len(steps):
+            remedy = f"Choose a step from 1 to {len(steps)}." if steps else "Add a step first."
+            raise UserError(f"There is no step {index + 1}.", remedy)
+        return steps[index]
+
+    def place_for(self, step: Step, section: Section = "steps") -> int:
+        """At the end; but a late Given goes before the When, and the first When before the Then."""
+        types = [other.type for other in self.section(section)]
+        if step.type == "given":
+            return next((i for i, type in enumerate(types) if type != "given"), len(types))
+        if step.type == "when" and "when" not in types and "then" in types:
+            return types.index("then")
+        return len(types)
+
+    def add_step(self, step: Step, at: int | None = None, section: Section = "steps") -> Self:
+        if section == "rule_background" and self.rule is None:
+            raise UserError("This scenario is not under a rule.", "Name its rule first.")
+        steps = list(self.section(section))
+        steps.insert(self.place_for(step, section) if at is None else at, step)
+        return self.changed(**{section: steps})
+
+    def replace_step(self, index: int, step: Step, section: Section = "steps") -> Self:
+        return self.remove_step(index, section).add_step(step, index, section)
+
+    def remove_step(self, index: int, section: Section = "steps") -> Self:
+        self.step(index, section)
+        steps = self.section(section)
+        return self.changed(**{section: steps[:index] + steps[index + 1 :]})
+
+    def move_step(self, index: int, to: int, section: Section = "steps") -> Self:
+        self.step(to, section)
+        return self.remove_step(index, section).add_step(self.step(index, section), to, section)
+
+    def move_to_background(self, index: int) -> Self:
+        step = self.step(index)
+        if step.placeholders and self.is_outline:
+            raise UserError(
+                f"Step {index + 1} takes values from the examples, which a background cannot do.",
+                "Give it fixed values first.",
+            )
+        return self.remove_step(index).add_step(step, section="background")
+
+    def with_table(self, index: int, rows: Sequence[Sequence[str]], section: Section = "steps") -> Self:
+        """A step holds a table or a doc string, so each replaces the other. No rows: no table."""
+        step = self.step(index, section).changed(table=rows, doc_string=None, media_type="")
+        return self.replace_step(index, step, section)
+
+    def with_doc_string(self, index: int, text: str | None, section: Section = "steps") -> Self:
+        step = self.step(index, section).changed(table=(), doc_string=text, media_type="")
+        return self.replace_step(index, step, section)
+
+    def add_tags(self, *tags: str) -> Self:
+        return self.changed(tags=self.tags + tags)
+
+    def remove_tags(self, *tags: str) -> Self:
+        unwanted = Draft(tags=tags).tags
+        if absent := [tag for tag in unwanted if tag not in self.tags]:
+            raise UserError(
+                f"The scenario has no tag {absent[0]}.", f"Its tags: {' '.join(self.tags) or 'none'}."
+            )
+        return self.changed(tags=[tag for tag in self.tags if tag not in unwanted])
+
+    def under_rule(self, title: str | None) -> Self:
+        return self.changed(rule=title, rule_background=() if title is None else self.rule_background)
+
+    def with_examples(self, table: Sequence[Sequence[str]], block: int = 0) -> Self:
+        """Replaces one block's header and rows, or adds the block. No rows at all: drops it."""
+        blocks = list(self.examples)
+        old = blocks[block] if block < len(blocks) else Examples()
+        blocks[block : block + 1] = [old.changed(table=table)] if table else []
+        return self.changed(examples=blocks)
+
+    def add_example(self, values: Mapping[str, str]) -> Self:
+        """Adds a row to the last block. Names are matched to columns whatever their case."""
+        last = self.examples[-1] if self.examples else Examples()
+        columns = tuple(dict.fromkeys(last.columns + self.placeholders))
+        if not columns:
+            raise UserError(
+                "This scenario has no <placeholders> for an example to fill.", "Make it an outline first."
+            )
+        row = {column: value for name, value in values.items() for column in _named(name, columns)}
+        if lacking := [column for column in self.placeholders if column not in row]:
+            raise UserError(
+                f"The example has no value for {', '.join(lacking)}.",
+                f"Give one for each of: {', '.join(self.placeholders)}.",
+            )
+        rows = [[each.get(column, "") for column in columns] for each in (*last.rows, row)]
+        return self.with_examples([columns, *rows], max(len(self.examples) - 1, 0))
+
+    def remove_example(self, index: int) -> Self:
+        """Rows are counted through all blocks."""
+        row = index
+        for number, block in enumerate(self.examples):
+            if 0 <= row < len(block.rows):
+                return self.with_examples(block.table[: row + 1] + block.table[row + 2 :], number)
+            row -= len(block.rows)
+        raise UserError(f"There is no example {index + 1}.", f"The scenario has {len(self.example_rows)}.")
+
+    def next_scenario(self, title: str = "") -> Self:
+        """An empty scenario in the same feature and rule."""
+        return self.changed(title=title, description="", tags=(), steps=(), examples=(), origin=None)
+
+
+def column_key(name: str) -> str:
+    """What two spellings of a column's name have in common."""
+    return " ".join(name.strip("<> ").replace("_", " ").replace("-", " ").casefold().split())
+
+
+def _named(name: str, columns: Sequence[str]) -> list[str]:
+    if name in columns:
+        return [name]
+    if found := [column for column in columns if column_key(column) == column_key(name)]:
+        return found
+    raise UserError(f"The outline has no <{name}>.", f"It has: {', '.join(columns)}.")
