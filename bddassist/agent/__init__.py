@@ -1,0 +1,1 @@
+"""The conversation: what the person says and presses, and what comes of it."""
