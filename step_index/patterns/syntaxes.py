@@ -1,0 +1,138 @@
+"""Compiles each pattern syntax through the library that the runners use for it."""
+
+import re
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import regex
+
+from step_index.errors import UserError
+from step_index.patterns.java_regex import from_java
+from step_index.patterns.pattern import Declared, Field, Pattern, Syntax
+from step_index.patterns.slots import Kind
+
+Anchors = Literal["whole", "start", "ungrouped"]  # the last is behave's "^" + pattern + "$"
+
+ANYTHING = ".+?"
+_PARSE_KINDS: dict[str, Kind] = {"d": "integer", "n": "integer"}
+_PARSE_KINDS.update(dict.fromkeys("fFeEgG%", "number"))
+_MARK = "\ue000"
+_SHARED_FLAGS = re.IGNORECASE | re.DOTALL | re.MULTILINE | re.VERBOSE
+
+
+class PatternError(UserError):
+    def __init__(self, source: str, reason: str) -> None:
+        super().__init__(
+            f"The pattern “{source}” is not valid: {reason.rstrip('.')}.", "Correct the pattern."
+        )
+
+
+def compile_pattern(
+    source: str,
+    syntax: Syntax,
+    names: Sequence[str] = (),
+    *,
+    types: Mapping[str, str] | None = None,
+    declared: Sequence[Declared] = (),
+    flags: int = 0,
+    anchors: Anchors = "whole",
+    java: bool = False,
+) -> Pattern:
+    """`names` are the function's parameters, `types` the regex of each custom type, `flags` those of `re`."""
+    fields: list[Field] = []
+    types = types or {}
+    own_flags = (flags & _SHARED_FLAGS) | (regex.ASCII if flags & re.ASCII else 0) | (regex.V1 if java else 0)
+    try:
+        if syntax == "literal":
+            expression = re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", source)
+        elif syntax == "cucumber":
+            expression, fields = _from_cucumber(source, types, from_java if java else str)
+        elif syntax != "regex":
+            expression, fields = _from_parse(source, types, cardinality=syntax == "cfparse")
+            own_flags |= regex.DOTALL
+        elif java:
+            expression = from_java(source)
+        else:
+            expression = _from_python(f"^{source}$" if anchors == "ungrouped" else source, flags)
+        if (java and syntax == "regex") or any(field.type_name.rstrip("?*+") in types for field in fields):
+            regex.compile(expression, own_flags, cache_pattern=False)
+    except (ValueError, KeyError, OverflowError, RecursionError, re.error, regex.error) as error:
+        raise PatternError(source, str(error)) from error
+    whole_line = anchors == "whole"
+    return Pattern(
+        source, syntax, expression, int(own_flags), whole_line, tuple(fields), tuple(names), tuple(declared)
+    )
+
+
+def _from_python(source: str, flags: int) -> str:
+    with warnings.catch_warnings(action="ignore"):
+        re.compile(source, flags)  # `regex` accepts more than the runner does
+    return _without_fuzzy_braces(source)
+
+
+def _without_fuzzy_braces(expression: str) -> str:
+    """To `re`, {e} is plain text; to `regex` it allows errors."""
+    return re.sub(r"(\\N\{|\\.)|\{(?=[^{}]*[deis])", lambda found: found[1] or r"\{", expression)
+
+
+def _from_parse(source: str, types: Mapping[str, str], *, cardinality: bool) -> tuple[str, list[Field]]:
+    import parse
+    from parse_type import cfparse
+
+    fields: dict[str | int, Field] = {}
+    for at, part in enumerate(parse.PARSE_RE.split(source)):
+        if at % 2 and part not in ("{{", "}}"):
+            name, _, spec = part[1:-1].partition(":")
+            name = name if name[:1].isalpha() else ""
+            built_in = spec not in types and re.fullmatch(r"[\W\d_]*?([a-zA-Z%])", spec)
+            kind = _PARSE_KINDS.get(built_in[1]) if built_in else None
+            fields.setdefault(name or at, Field(name, spec, kind))
+    wanted = {name for field in fields.values() for name in (field.type_name, field.type_name[:-1])}
+    converters = {name: _converter(types[name]) for name in types if any(name in spec for spec in wanted)}
+    parser = (cfparse.Parser if cardinality else parse.Parser)(source, extra_types=converters)
+    return _without_fuzzy_braces(parser._expression), list(fields.values())
+
+
+def _converter(expression: str) -> Callable[[str], str]:
+    def convert(text: str) -> str:
+        return text
+
+    vars(convert)["pattern"] = expression
+    return convert
+
+
+def _from_cucumber(
+    source: str, types: Mapping[str, str], translate: Callable[[str], str]
+) -> tuple[str, list[Field]]:
+    from cucumber_expressions.errors import CucumberExpressionError
+    from cucumber_expressions.expression import CucumberExpression
+
+    try:
+        compiled = CucumberExpression(
+            source, _registry(tuple(name for name in types if f"{{{name}}}" in source))
+        )
+    except CucumberExpressionError as error:
+        # The library's message draws the expression first; the cause is its last line but one.
+        raise ValueError(str(error).strip().splitlines()[-2:][0].strip()) from error
+    expression = re.sub(f"{_MARK}(\\d+){_MARK}", "\0", compiled.regexp)
+    for parameter in compiled.parameter_types:
+        if _MARK in parameter.regexps[0]:
+            expression = expression.replace("\0", translate(types[parameter.name]), 1)
+    return expression, [Field(type_name=parameter.name) for parameter in compiled.parameter_types]
+
+
+@cache
+def _registry(names: tuple[str, ...]) -> Any:
+    """Custom types stand as marks, since the library would compile a Java regex with Python's `re`."""
+    from cucumber_expressions.parameter_type import ParameterType
+    from cucumber_expressions.parameter_type_registry import ParameterTypeRegistry
+
+    registry = ParameterTypeRegistry()
+    for number, name in enumerate(names):
+        if registry.lookup_by_type_name(name) is None:
+            registry.define_parameter_type(
+                ParameterType(name, f"{_MARK}{number}{_MARK}", str, str, False, False)
+            )
+    return registry
