@@ -7,6 +7,13 @@ from bddassist.scenarios.parts import Examples, Frozen, Line, Paragraphs, Step, 
 from step_index.errors import UserError
 
 Section = Literal["steps", "background", "rule_background"]
+SHARED = (
+    "feature_title",
+    "story",
+    "feature_tags",
+    "background",
+    "language",
+)  # with the file's other scenarios
 
 
 class Origin(Frozen):
@@ -23,6 +30,7 @@ class Draft(Frozen):
     feature_tags: Tags = ()
     background: tuple[Step, ...] = ()
     rule: Line | None = None
+    rule_tags: Tags = ()
     rule_background: tuple[Step, ...] = ()
     title: Line = ""
     description: Paragraphs = ""
@@ -122,7 +130,9 @@ class Draft(Frozen):
         return self.changed(tags=[tag for tag in self.tags if tag not in unwanted])
 
     def under_rule(self, title: str | None) -> Self:
-        return self.changed(rule=title, rule_background=() if title is None else self.rule_background)
+        return (
+            self.changed(rule=title) if title else self.changed(rule=None, rule_tags=(), rule_background=())
+        )
 
     def with_examples(self, table: Sequence[Sequence[str]], block: int = 0) -> Self:
         """Replaces one block's header and rows, or adds the block. No rows at all: drops it."""
@@ -160,6 +170,18 @@ class Draft(Frozen):
     def next_scenario(self, title: str = "") -> Self:
         """An empty scenario in the same feature and rule."""
         return self.changed(title=title, description="", tags=(), steps=(), examples=(), origin=None)
+
+    def saved_as(self, current: "Draft") -> Self:
+        """This earlier state of a draft that has since been saved. What it shares with a file is the file's."""
+        if current.origin is None:
+            return self
+        if self.origin is not None and self.origin.file == current.origin.file:
+            shared = [name for name in SHARED if getattr(self, name) == getattr(self.origin.saved, name)]
+        else:
+            shared = list(SHARED)
+        saved = current.origin.saved
+        fields = {name: getattr(saved, name) for name in shared}
+        return self.changed(**fields, title=self.title or saved.title, origin=current.origin)
 
 
 def column_key(name: str) -> str:

@@ -1,0 +1,132 @@
+"""A subprocess with a time limit and bounded output, which leaves no process behind."""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+import psutil
+
+from step_index.errors import UserError
+
+KEPT_BYTES = 20_000  # of each end of the output
+GRACE_SECONDS = 2  # for the project's clean-up hooks, once interrupted
+POLL_SECONDS = 0.05
+MARK = "BDDASSIST_RUN"
+
+Stop = Literal["timeout", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Exit:
+    status: int
+    output: str
+    seconds: float
+    stopped: Stop | None
+
+
+def execute(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    time_limit: float,
+    cancel: threading.Event | None = None,
+) -> Exit:
+    mark, started = secrets.token_hex(16), time.monotonic()
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**environment, MARK: mark},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise UserError(
+            f"{command[0]} could not be started: {error.strerror}.",
+            "Ask a developer to set up the project's Python environment again.",
+        ) from error
+    family = _Family(process.pid, mark)
+    assert process.stdout
+    output = _Output(process.stdout)
+    stopped: Stop | None = None
+    try:
+        while not stopped and not _ends_within(process, POLL_SECONDS):
+            family.remember()
+            if cancel is not None and cancel.is_set():
+                stopped = "cancelled"
+            elif time.monotonic() - started > time_limit:
+                stopped = "timeout"
+    finally:
+        if process.poll() is None and sys.platform != "win32":
+            process.send_signal(signal.SIGINT)
+            _ends_within(process, GRACE_SECONDS)
+        process.kill()
+        process.wait()
+        family.end()
+    return Exit(process.returncode, output.text(), time.monotonic() - started, stopped)
+
+
+def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+    return process.returncode is not None
+
+
+class _Family:
+    """All that a process started. One that detaches itself is still known by the mark it inherits."""
+
+    def __init__(self, pid: int, mark: str) -> None:
+        self._leader = psutil.Process(pid)
+        self._born = self._leader.create_time()
+        self._mark = mark
+        self._seen: set[psutil.Process] = set()
+
+    def remember(self) -> None:
+        with suppress(psutil.Error):
+            self._seen.update(self._leader.children(recursive=True))
+
+    def end(self) -> None:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._leader.pid, signal.SIGKILL)
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process in self._seen or self._is_marked(process):
+                    process.kill()
+
+    def _is_marked(self, process: psutil.Process) -> bool:
+        return process.create_time() >= self._born and process.environ().get(MARK) == self._mark
+
+
+class _Output:
+    """Drains a pipe on a thread, keeping its start and its end."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._kept = bytearray()
+        self._dropped = 0
+        self._thread = threading.Thread(target=self._drain, args=(pipe,), daemon=True)
+        self._thread.start()
+
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while chunk := pipe.read(65_536):
+                self._kept += chunk
+                self._dropped += max(0, len(self._kept) - 2 * KEPT_BYTES)
+                del self._kept[KEPT_BYTES:-KEPT_BYTES]
+
+    def text(self) -> str:
+        self._thread.join(GRACE_SECONDS)
+        gap = f"\n[{self._dropped} bytes left out]\n".encode() if self._dropped else b""
+        return (self._kept[:KEPT_BYTES] + gap + self._kept[KEPT_BYTES:]).decode("utf-8", "replace")

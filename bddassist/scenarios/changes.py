@@ -1,0 +1,126 @@
+"""A change to a project's files: shown as a diff first, then written exactly as shown or not at all."""
+
+import difflib
+import io
+import os
+import secrets
+import shutil
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from bddassist.scenarios.parts import Frozen
+from step_index.errors import UserError
+
+_writing = threading.Lock()  # two tabs must not both pass the check before either writes
+
+
+class FileEdit(Frozen):
+    file: str  # posix, relative to the project's root
+    before: str | None  # None: a new file
+    after: str
+
+    @property
+    def diff(self) -> str:
+        lines = difflib.unified_diff(
+            [line.rstrip("\r\n") for line in split_lines(self.before or "")],
+            [line.rstrip("\r\n") for line in split_lines(self.after)],
+            "/dev/null" if self.before is None else f"a/{self.file}",
+            f"b/{self.file}",
+            lineterm="",
+        )
+        return "".join(f"{line}\n" for line in lines)
+
+
+class Change(Frozen):
+    edits: tuple[FileEdit, ...] = ()
+
+    def __init__(self, edits: tuple[FileEdit, ...] = ()) -> None:
+        super().__init__(**{"edits": edits})
+
+    def __add__(self, other: "Change") -> "Change":
+        if shared := set(self.files) & set(other.files):
+            raise ValueError(f"Both changes edit {shared}")
+        return Change(self.edits + other.edits)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(edit.file for edit in self.edits)
+
+    @property
+    def diff(self) -> str:
+        return "".join(edit.diff for edit in self.edits)
+
+    def apply(self, root: Path) -> None:
+        """Every file is checked and written out in full before the first takes its place."""
+        staged: dict[Path, Path] = {}
+        with _writing:
+            try:
+                for edit in self.edits:
+                    target = inside(root, edit.file)
+                    staged[target] = target.with_name(f".{secrets.token_hex(8)}.tmp")
+                    _stage(edit.after, staged[target], target)
+                for edit in self.edits:
+                    if read_text(root, edit.file) != edit.before:
+                        raise UserError(
+                            f"{edit.file} has changed since this was shown, so nothing was written.",
+                            "Save again to see the change against the file as it is now.",
+                        )
+                for target, temporary in staged.items():
+                    temporary.replace(target)
+            except OSError as error:
+                raise UserError(
+                    f"{target.name} could not be written: {error.strerror}.",
+                    "Check that you may write there and that the disk has room, or download the scenario.",
+                ) from error
+            finally:
+                for temporary in staged.values():
+                    with suppress(OSError):
+                        temporary.unlink()
+
+
+def plan_edit(root: Path, file: str, after: str) -> FileEdit:
+    return FileEdit(file=file, before=read_text(root, file), after=after)
+
+
+def inside(root: Path, file: str) -> Path:
+    """The real place of a file, with links followed, which must lie in the project."""
+    if not file.isprintable():
+        raise UserError(f"{file!r} cannot be the name of a file.", "Use letters, digits and underscores.")
+    path = Path(os.path.realpath(root / file))
+    if not path.is_relative_to(root.resolve()):
+        raise UserError(f"{file} lies outside the project's folder.", "Choose a file in the project.")
+    return path
+
+
+def read_text(root: Path, file: str) -> str | None:
+    """With its line ends and any byte order mark as they are. None: there is no such file."""
+    try:
+        return inside(root, file).read_bytes().decode("utf-8")
+    except FileNotFoundError:
+        return None
+    except UnicodeDecodeError as error:
+        raise UserError(f"{file} is not UTF-8 text.", "Save it as UTF-8, or choose another file.") from error
+    except OSError as error:
+        raise UserError(f"{file} could not be read: {error.strerror}.", "Choose another file.") from error
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends, counted as editors and parsers do; `str.splitlines` breaks at more."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def line_end(text: str) -> str:
+    """The line end that a file mostly uses."""
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def _stage(text: str, temporary: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with temporary.open("xb") as stream:
+        stream.write(text.encode("utf-8"))
+        stream.flush()
+        os.fsync(stream.fileno())
+    if target.exists():
+        target.open("ab").close()  # replacing would ignore that a file is read-only
+        shutil.copymode(target, temporary)
