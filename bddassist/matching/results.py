@@ -23,6 +23,7 @@ class Value:
 
     text: str | None = None
     note: str = ""
+    doubtful: bool = False  # the person should look at it, so the step is never `ready`
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,49 @@
+"""Rewrites a date in the form that a slot's past values have."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from dateutil import parser
+
+DAYS = (
+    "%Y-%m-%d",
+    "%m/%d/%Y",
+    "%d/%m/%Y",
+    "%d.%m.%Y",
+    "%Y/%m/%d",
+    "%d-%m-%Y",
+    "%d %B %Y",
+    "%B %d, %Y",
+    "%d %b %Y",
+)
+TIMES = ("", " %H:%M", " %H:%M:%S", "T%H:%M:%S")
+FORMS = (*(day + time for day in DAYS for time in TIMES), "%H:%M")
+# Two defaults that differ in every field show which fields the words did not give.
+DEFAULTS = (datetime(2000, 1, 1, 1), datetime(2004, 3, 3, 3))
+
+
+def in_form_of(words: str, seen: Sequence[str]) -> str | None:
+    """None unless the words give the whole date beyond doubt: 01/02/2024 is left as typed."""
+    if not seen or not re.search(r"\d[-/.:]\d|\d{4}$", seen[0]) or not re.search(r"\d", words):
+        return None
+    forms = [form for form in FORMS if all(_fits(value, form) for value in seen[:20])]
+    if not forms or words.isdigit() or any(_fits(words, form) for form in FORMS if form[:8] == forms[0][:8]):
+        return None
+    orders = (False, True) if re.match(r"\d\d?[-/.]", words) else (False,)
+    try:
+        readings = [
+            parser.parse(words, default=default, dayfirst=order) for default in DEFAULTS for order in orders
+        ]
+    except (ValueError, OverflowError):
+        return None
+    texts = {reading.strftime(form) for reading in readings for form in forms}
+    return texts.pop() if len(texts) == 1 else None
+
+
+def _fits(text: str, form: str) -> bool:
+    try:
+        datetime.strptime(text, form)
+    except ValueError:
+        return False
+    return True

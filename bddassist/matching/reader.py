@@ -1,0 +1,59 @@
+"""Reads a request beside each of a few definitions: how well it fits, and which words fill which slot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from bddassist.matching.filling import Fill, fill
+from bddassist.matching.layout import batch, lay_out, request_tokens
+from bddassist.matching.request import Request, Span
+from bddassist.matching.slots import Expectation, expectations
+from bddassist.matching.values import worded
+from step_index.search.encoder import open_network
+from step_index.search.entry import Entry
+from step_index.search.index import Hit
+
+
+@dataclass(frozen=True)
+class Reading:
+    hit: Hit
+    relevance: float  # log odds
+    expected: tuple[Expectation, ...]
+    fills: tuple[Fill, ...]
+
+    @property
+    def entry(self) -> Entry:
+        return self.hit.entry
+
+    @property
+    def spans(self) -> list[Span]:
+        return [one.span for one in self.fills if one.span]
+
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        self._network = open_network(folder / "model.onnx")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+    def read(self, request: Request, hits: Sequence[Hit]) -> list[Reading]:
+        if not hits:
+            return []
+        asked = request_tokens(self._tokenizer, request)
+        slots = [expectations(hit.entry) for hit in hits]
+        pairs = [
+            lay_out(self._tokenizer, request, asked, h.entry, s) for h, s in zip(hits, slots, strict=True)
+        ]
+        relevances, all_pointers = self._network.run(None, batch(pairs))
+        readings = []
+        for hit, expected, pair, relevance, pointers in zip(
+            hits, slots, pairs, relevances, all_pointers, strict=True
+        ):
+            assignments = fill(request, asked, pair, expected, pointers)
+            pattern = hit.definition.pattern
+            fills = next(
+                (a for a in assignments if worded(pattern, [one.value.text for one in a])), assignments[0]
+            )
+            readings.append(Reading(hit, float(relevance), expected, fills))
+        return readings

@@ -1,0 +1,56 @@
+"""A person's request, and the parts of it that look like values."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from bddassist.matching import numbers
+from step_index.search.syntax import Roles, analyse
+
+Span = tuple[int, int]
+
+QUOTE_PAIRS = ('""', "''", "``", "“”", "‘’", "„“", "«»")
+_QUOTED = re.compile("|".join(rf"(?<![\w{a}]){a}.*?{b}(?![\w{b}])" for a, b in QUOTE_PAIRS))
+_CODE = re.compile(
+    r"[^\s\"'`(,]*(?:\w[/_@=\\]\w|\w\.\w\w|[^\W\d]-?\d|(?<!\S)(?:--?|[/#.<])[^\W\d])[^\s\"'`,]*(?<![.?!):;])"
+)
+_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+(?: [A-Z]\w+)*")
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+
+    @cached_property
+    def roles(self) -> Roles:
+        """Read without the quoted values, whose words are no part of the sentence."""
+        return analyse(_QUOTED.sub("X", self.text))
+
+    @cached_property
+    def quoted(self) -> list[Span]:
+        """What stands between quote marks."""
+        return [(match.start() + 1, match.end() - 1) for match in _QUOTED.finditer(self.text)]
+
+    @cached_property
+    def literals(self) -> dict[str, list[Span]]:
+        """Likely values by kind. No two overlap."""
+        found = {"quoted": self.quoted}
+        for kind, pattern in (("code", _CODE), ("number", numbers.MENTION), ("name", _NAME)):
+            taken = [span for spans in found.values() for span in spans]
+            spans = (match.span() for match in pattern.finditer(self.text))
+            found[kind] = [span for span in spans if not any(overlap(span, other) for other in taken)]
+        return found
+
+    def without(self, spans: list[Span]) -> str:
+        text = self.text
+        for start, end in sorted(spans, reverse=True):
+            text = text[:start] + text[end:]
+        return text
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if _QUOTED.fullmatch(text) and text[0] not in text[1:-1] else text

@@ -1,0 +1,96 @@
+"""What a slot expects, as far as its pattern, its name, the doc string and its past values tell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bddassist.matching.numbers import PLAIN
+from bddassist.matching.units import Unit, leading_unit
+from step_index.patterns import Slot
+from step_index.search.entry import Entry
+from step_index.search.wording import words
+
+COUNTING_NAMES = frozenset(
+    {"n", "num", "number", "count", "amount", "index", "idx", "quantity", "qty", "total"}
+)
+COUNTING_NAMES |= {"times", "timeout", "size", "limit", "position", "length", "width", "height", "nth"}
+JOINER = re.compile(r"""["']? ?(and|to|x|by|,|-|\.\.) ?["']?""")
+
+
+@dataclass(frozen=True)
+class Expectation:
+    slot: Slot
+    seen: Sequence[str]
+    following: str  # the pattern's text after the slot, or after the range or list that it is part of
+    doc: str
+
+    @cached_property
+    def unit(self) -> Unit | None:
+        """The pattern's word counts most; the name and the doc string settle "degrees" or fill a gap."""
+        found = [leading_unit(self.following.lstrip("\"'`"))]
+        name = words(self.slot.name)
+        if (
+            name
+            and (len(name) > 1 or len(name[0]) > 1)
+            and name[-1] not in ("min", "in", "second", "point", "bar")
+        ):
+            found.append(_whole_unit(name[-1]))
+        found.append(self._documented_unit())
+        units = [unit for unit in found if unit]
+        if not units:
+            return None
+        narrower = (unit for unit in units[1:] if set(unit.meanings) < set(units[0].meanings))
+        return next(narrower, units[0])
+
+    @cached_property
+    def numeric(self) -> bool:
+        if self.slot.kind in ("integer", "number"):
+            return True
+        if known := self.slot.choices or self.seen:
+            return 2 * sum(bool(PLAIN.fullmatch(value)) for value in known) > len(known)
+        return self.unit is not None or not COUNTING_NAMES.isdisjoint(words(self.slot.name)[-1:])
+
+    @cached_property
+    def whole(self) -> bool:
+        if self.seen and self.slot.kind != "integer":
+            return not any("." in value for value in self.seen)
+        return self.slot.kind != "number"
+
+    @cached_property
+    def own_quote(self) -> str:
+        """The quote mark around all past values, where the pattern leaves it to the value."""
+        marks = {value[:1] + value[-1:] for value in self.seen}
+        return self.seen[0][0] if marks in ({'""'}, {"''"}) else ""
+
+    def _documented_unit(self) -> Unit | None:
+        """The "in UNIT" that follows the slot's name, or else the doc string's only one."""
+        mentions = [
+            (match.start(), unit)
+            for match in re.finditer(r"(?:\bin |\()", self.doc)
+            if (unit := leading_unit(self.doc[match.end() :])) and not (unit.everyday and len(unit.text) < 4)
+        ]
+        named = re.search(rf"\b{re.escape(self.slot.name)}\b", self.doc, re.IGNORECASE)
+        if named:
+            return next((unit for place, unit in mentions if 0 < place - named.start() < 50), None)
+        return mentions[0][1] if len(mentions) == 1 and not self.following.strip("\"'` ") else None
+
+
+def expectations(entry: Entry) -> tuple[Expectation, ...]:
+    pattern = entry.definition.pattern
+    following, text, after_next = {}, "", ""
+    for part in reversed(pattern.parts):
+        if isinstance(part, str):
+            text = part
+        else:
+            following[part] = after_next = after_next if JOINER.fullmatch(text) else text
+            text = ""
+    return tuple(
+        Expectation(slot, seen, following.get(i, ""), entry.definition.doc)
+        for i, (slot, seen) in enumerate(zip(pattern.slots, entry.values_seen, strict=True))
+    )
+
+
+def _whole_unit(word: str) -> Unit | None:
+    unit = leading_unit(word)
+    return unit if unit and unit.text == word else None

@@ -1,0 +1,102 @@
+"""Turns some of the person's words into the value of one slot. Every change to them is noted."""
+
+import re
+from collections.abc import Sequence
+
+from bddassist.matching import dates
+from bddassist.matching.numbers import CARDINAL, ORDINAL, PLAIN, read_number
+from bddassist.matching.quantities import ROUNDING, in_unit, read_quantity
+from bddassist.matching.request import unquoted
+from bddassist.matching.results import Value
+from bddassist.matching.slots import Expectation
+from step_index.patterns import Pattern
+
+PLACEHOLDER = re.compile(r"<[^\W\d][\w -]*>")
+
+
+def read_value(words: str, expected: Expectation, after: str = "", quoted: bool = False) -> Value | None:
+    """None if the words cannot fill the slot. `after` is the text that follows them in the request."""
+    slot = expected.slot
+    if PLACEHOLDER.fullmatch(words):
+        return Value(words)
+    if slot.choices:
+        return _known(words, slot.choices) or _known_number(words, slot.choices)
+    if expected.numeric and (quantity := read_quantity(words, after)):
+        in_words = words.isalpha() and not quantity.unit and (quoted or words in expected.seen)
+        is_label = not expected.unit and re.fullmatch(r"\d+[A-Z]|[a-z]\d+", words)
+        if not ((in_words or is_label) and slot.accepts(words)):
+            value = in_unit(quantity, expected.unit, expected.whole)
+            return value and _fitted(value, expected)
+    quote = expected.own_quote
+    value = Value(f"{quote}{words}{quote}") if quoted else _as_the_project_writes(words, expected)
+    if value.text is None or not slot.accepts(value.text):
+        return None
+    return Value(value.text, value.note, doubtful=bool(expected.numeric and expected.unit) and not quoted)
+
+
+def read_typed(text: str, expected: Expectation) -> Value | None:
+    """A value typed on its own, in a field or as an answer."""
+    text = text.strip()
+    return read_value(unquoted(text), expected, quoted=unquoted(text) != text) if text else None
+
+
+def worded(pattern: Pattern, values: Sequence[str | None]) -> str | None:
+    """The step's text; None if the values are all there and yet would not bind back."""
+    lacking = any(
+        value is None and not slot.optional for slot, value in zip(pattern.slots, values, strict=True)
+    )
+    if lacking or any(value and PLACEHOLDER.fullmatch(value) for value in values):
+        return pattern.show(values)
+    return pattern.render(values)
+
+
+def _as_the_project_writes(words: str, expected: Expectation) -> Value:
+    if known := _known(words, expected.seen) or _known_number(words, expected.seen):
+        return known
+    if date := dates.in_form_of(words, expected.seen):
+        return Value(date, f"“{words}” is {date}")
+    spelt = re.split("[ -]", words.lower())[0] in CARDINAL | ORDINAL
+    used_to_words = any(read_number(value) and value.isalpha() for value in expected.seen)
+    has_digits = not expected.seen or any(PLAIN.fullmatch(value) for value in expected.seen)
+    if spelt and has_digits and not used_to_words and (number := read_number(words)):
+        return Value(number.text, f"“{words}” is {number.text}")
+    return Value(words)
+
+
+def _known(words: str, known: Sequence[str]) -> Value | None:
+    """The known value that differs from the words only in case, spaces, hyphens and underscores."""
+    if words in known:
+        return Value(words)
+    wanted = _bare(words)
+    value = next((value for value in known if _bare(value) == wanted), None) if wanted else None
+    if value is None or (re.search(r"\d", words) and value.casefold() != words.casefold()):
+        return None
+    return Value(value, "" if value.strip() == words else f"“{words}” is written “{value}” in this project")
+
+
+def _known_number(words: str, known: Sequence[str]) -> Value | None:
+    """ "3" for a slot that has had "three", or "third" for one that has had "3rd"."""
+    if number := read_number(words):
+        for value in known:
+            if not PLAIN.fullmatch(value) or not PLAIN.fullmatch(words):
+                other = read_number(value)
+                if other and other.value == number.value:
+                    return Value(value, f"“{words}” is {value}")
+    return None
+
+
+def _fitted(value: Value, expected: Expectation) -> Value | None:
+    """The number in a spelling that the slot takes: 5.0 for 5, or 90 for 90.2."""
+    assert value.text
+    if expected.slot.accepts(value.text):
+        return value
+    number = float(value.text)
+    for text in (repr(number), f"{number:.0f}"):
+        if expected.slot.accepts(text) and abs(float(text) - number) <= ROUNDING * abs(number):
+            rounding = f"{value.text} is rounded to {text}" if float(text) != number else ""
+            return Value(text, "; ".join(filter(None, [value.note, rounding])), value.doubtful)
+    return None
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text).casefold()

@@ -1,0 +1,1 @@
+"""Finds steps by meaning and by words."""
