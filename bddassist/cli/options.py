@@ -1,0 +1,14 @@
+"""Options that several commands share."""
+
+import os
+from argparse import ArgumentParser
+
+
+def add_llm_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--llm",
+        default=os.environ.get("BDDASSIST_LLM", "auto"),
+        metavar="MODEL",
+        help="the language model: auto (the default one, if downloaded), off, a GGUF file, "
+        "or a hub model as OWNER/REPOSITORY[/FILE.gguf]",
+    )

@@ -1,0 +1,1 @@
+"""The language model: one interface, llama.cpp behind it, and fetching its weights."""

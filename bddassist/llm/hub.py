@@ -1,0 +1,115 @@
+"""GGUF files on the Hugging Face hub, and where they are kept once downloaded."""
+
+import errno
+import hashlib
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from step_index.errors import UserError
+from step_index.folders import models_folder
+
+Progress = Callable[[int, int], None]  # bytes done, bytes in all; it may raise to stop the download
+NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?", re.ASCII)
+QUANTIZATIONS = ("q4_k_m", "q5_k_m", "q8_0", ".gguf")  # in order of preference
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repository: str
+    file: str = ""  # empty: the repository's best
+
+    @classmethod
+    def named(cls, name: str) -> "HubModel | None":
+        """From OWNER/REPOSITORY or OWNER/REPOSITORY/FILE.gguf."""
+        found = NAME.fullmatch(name)
+        return cls(found[1], found[2] or "") if found and not found[1].endswith(".gguf") else None
+
+    @property
+    def folder(self) -> Path:
+        return models_folder() / self.repository.replace("/", "--")
+
+    def downloaded(self) -> Path | None:
+        files = [path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*.gguf")]
+        file = self.file or _best(files)
+        return self.folder / file if file in files else None
+
+    def download(self, progress: Progress) -> Path:
+        """Goes on from where an earlier attempt stopped, which huggingface_hub's own download does not."""
+        import httpx2
+        from filelock import FileLock, Timeout
+
+        try:
+            self.folder.mkdir(exist_ok=True)
+            with FileLock(self.folder / "download.lock", timeout=0):
+                return self.downloaded() or self._fetch(progress)
+        except Timeout as error:
+            raise UserError("Another bddassist is downloading this model.", "Let it finish.") from error
+        except (OSError, httpx2.HTTPError) as error:
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise self._no_room() from error
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise UserError(
+                f"{self.repository} could not be downloaded: {cause}.",
+                "Check the name and the network, then try again: the download goes on where it stopped. "
+                f"Or fetch {self.file or 'its GGUF file'} on another computer and put it in {self.folder}.",
+            ) from error
+
+    def _fetch(self, progress: Progress) -> Path:
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url, list_repo_files
+
+        file = self.file or _best(
+            [file for file in list_repo_files(self.repository) if self.named(f"{self.repository}/{file}")]
+        )
+        if not file:
+            raise UserError(f"{self.repository} has no GGUF file.", "Name a repository that has one.")
+        url, target = hf_hub_url(self.repository, file), self.folder / file
+        described = get_hf_file_metadata(url)
+        size, checksum = described.size or 0, described.etag or ""
+        partial = target.with_suffix(".partial")
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("a+b") as stream:
+            if size - stream.tell() > shutil.disk_usage(self.folder).free:
+                raise self._no_room()
+            if stream.tell() < size or not size:
+                _append(url, stream, lambda done: progress(done, size))
+            stream.seek(0)
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        # The hub's tag of a large file is its SHA-256; a mirror's may be anything.
+        if len(checksum) == len(digest) and checksum != digest:
+            partial.unlink()
+            raise UserError(f"{target.name} arrived damaged, and was deleted.", "Download it again.")
+        return partial.replace(target)
+
+    def _no_room(self) -> UserError:
+        return UserError(
+            f"There is no room for the model in {self.folder}.",
+            "Free some space, or set BDDASSIST_MODELS_DIR to a folder on another disk.",
+        )
+
+
+DEFAULT = HubModel("bartowski/Meta-Llama-3.1-8B-Instruct-GGUF", "Meta-Llama-3.1-8B-Instruct-Q4_K_M.gguf")
+DEFAULT_NAME = "Llama 3.1 8B Instruct"
+DEFAULT_SIZE = "4.9 GB"
+
+
+def _best(files: list[str]) -> str:
+    return next((file for kind in QUANTIZATIONS for file in sorted(files) if kind in file.lower()), "")
+
+
+def _append(url: str, stream: BinaryIO, progress: Callable[[int], None]) -> None:
+    from huggingface_hub import get_session
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    headers = {**build_hf_headers(), "Range": f"bytes={stream.tell()}-", "Accept-Encoding": "identity"}
+    with get_session().stream("GET", url, headers=headers, timeout=30, follow_redirects=True) as response:
+        response.raise_for_status()
+        if response.status_code != 206:  # the server ignores ranges
+            stream.seek(0)
+            stream.truncate()
+        for chunk in response.iter_bytes():
+            stream.write(chunk)
+            progress(stream.tell())

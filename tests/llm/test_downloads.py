@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from bddassist.cli.main import main
+from bddassist.llm import hub
+from bddassist.llm.loader import ModelLoader, source_of
+from step_index.errors import UserError
+
+
+def download(model=hub.DEFAULT):
+    return model.download(lambda done, total: None)
+
+
+@pytest.mark.parametrize(("honours_ranges", "second_start"), [(True, 300_000), (False, 0)])
+def test_a_broken_download_goes_on(hub_server, honours_ranges, second_start):
+    hub_server.drop_after, hub_server.honours_ranges = 300_000, honours_ranges
+    with pytest.raises(UserError, match="goes on where it stopped"):
+        download()
+    assert hub.DEFAULT.downloaded() is None
+    hub_server.drop_after = None
+    assert download().read_bytes() == hub_server.content
+    assert download() == hub.DEFAULT.downloaded()
+    assert hub_server.starts == [0, second_start]
+
+
+def test_a_damaged_download_is_not_kept(hub_server):
+    hub_server.checksum = "f" * 64
+    with pytest.raises(UserError, match="damaged"):
+        download()
+    assert not list(hub.DEFAULT.folder.glob("Meta*"))
+
+
+def test_a_failure_says_where_to_put_the_file(hub_server):
+    with pytest.raises(UserError, match=r"404.*fetch a\.gguf .* put it in .*someone--unknown"):
+        download(hub.HubModel("someone/unknown", "a.gguf"))
+
+
+@pytest.mark.parametrize("choice", ["nowhere.gguf", "models/nowhere.gguf", "a/b/../../c.gguf", ""])
+def test_a_choice_that_names_nothing_is_refused(choice):
+    with pytest.raises(UserError, match="There is no model file"):
+        source_of(choice)
+
+
+def test_the_default_model_waits_to_be_asked_for_then_pauses_resumes_and_loads(hub_server, gguf):
+    hub_server.content, hub_server.checksum = gguf.read_bytes(), "a mirror's tag"
+    loader = ModelLoader("auto")
+    assert (loader.wait(), loader.status.state, hub_server.starts) == (None, "absent", [])
+    loader.download()
+    loader.pause()
+    assert loader.wait() is None
+    paused = loader.status
+    assert paused.state == "absent"
+    assert 0 < paused.done < paused.total
+    loader.download()
+    assert "Paris" in loader.wait().complete("Be brief.", "What is the capital of France?", max_tokens=16)
+    assert (loader.status.state, loader.status.name) == ("ready", hub.DEFAULT_NAME)
+    assert hub_server.starts == [0, paused.done]
+
+
+def test_only_a_model_asked_for_by_name_is_missed(hub_server):
+    pytest.importorskip("llama_cpp")
+    no_model = download()
+    automatic = ModelLoader("auto")
+    assert (automatic.wait(), automatic.status.state) == (None, "failed")
+    with pytest.raises(UserError, match="could not be loaded"):
+        ModelLoader(str(no_model)).wait()
+
+
+def test_the_command_downloads_and_lists(hub_server, capsys):
+    assert main(["models", "download", "someone/small/small-Q8_0.gguf"]) == 0
+    capsys.readouterr()
+    assert main(["models", "--json"]) == 0
+    paths = {model["name"]: model["path"] for model in json.loads(capsys.readouterr().out)}
+    assert paths["llama"] is None
+    assert paths["someone/small/small-Q8_0.gguf"] == str(hub.HubModel("someone/small").downloaded())
