@@ -1,11 +1,14 @@
 """Reads a feature with behave's own parser, which differs from Gherkin's in both directions."""
 
+import logging
 from typing import Any
 
 from behave import i18n, parser
 
 from step_index.features import faults, sections
 from step_index.features.document import Background, Examples, Feature, Row, Rule, Scenario, Step, Table
+
+logging.getLogger("behave").addHandler(logging.NullHandler())  # or its warnings go to our standard error
 
 
 def parse(text: str, file: str, language: str) -> Feature | None:

@@ -108,6 +108,11 @@ class Pattern:
         return [word.casefold() for word in words]
 
     @cached_property
+    def argument_count(self) -> int:
+        """How many values Cucumber passes to the function."""
+        return len(tree.outermost_captures(self._parse(self.expression)))
+
+    @cached_property
     def slots(self) -> tuple[Slot, ...]:
         slots: list[Slot] = []
         for index, group in enumerate(self._worded[1].groups):
@@ -151,8 +156,7 @@ class Pattern:
         declared = [*self.declared, *[None] * len(self.names)]
         parameters = dict(zip(self.names, declared, strict=False))
         if self.syntax != "regex" or self.flags & regex.V1:  # only the outermost groups are passed
-            nested = {id(node) for group in groups for node in tree.descendants(group)}
-            groups = [group for group in groups if id(group) not in nested]
+            groups = tree.outermost_captures(root)
         named = {
             g.number: (g.name, parameters.pop(g.name)) for g in groups if g.name in parameters and g.name
         }

@@ -55,7 +55,8 @@ _TOKEN = re.compile(
       | (?P<plain>\(\?(?:[a-zA-Z-]*:|>|\(\w+\)))
       | (?P<capture>\((?:\?P?<(?P<name>\w+)>)?)
       | (?P<end>[|)])
-      | (?P<any>\.|\\[dDsSwWX]|\\[pP](?:\{[^}]*\}|\w)|\[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\](?=[^[]*\])|[^]\\])*\])
+      | (?P<any>\.|\\[dDsSwWX]|\\[pP](?:\{[^}]*\}|\w)
+              | \[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\](?=[^[]*\])|[^]\\])*\])
       | \\(?P<code>x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})
       | \\(?P<escaped>.)
       | (?P<text>[^\\()\[|.?*+{^$]+(?![?*+{])|.)""",
@@ -158,6 +159,13 @@ def descendants(node: Node) -> Iterator[Node]:
 
 def is_capture(node: Node) -> bool:
     return isinstance(node, Group) and node.number is not None
+
+
+def outermost_captures(node: Node) -> list[Group]:
+    found = []
+    for child in children(node):
+        found += [child] if isinstance(child, Group) and child.number else outermost_captures(child)
+    return found
 
 
 def is_blank(node: Node) -> bool:

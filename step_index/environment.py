@@ -1,0 +1,55 @@
+"""The Python environment of a project, found by path alone: nothing in it is started."""
+
+import os
+import sys
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import metadata
+from pathlib import Path
+
+from step_index.configuration import Settings
+
+
+@dataclass(frozen=True)
+class Environment:
+    interpreter: Path
+    site_packages: tuple[Path, ...]
+
+    @cached_property
+    def search_path(self) -> tuple[Path, ...]:
+        """With the folders that editable installs add."""
+        added = []
+        for folder in self.site_packages:
+            for listing in sorted(folder.glob("*.pth")):
+                lines = listing.read_text("utf-8", errors="replace").splitlines() if listing.is_file() else []
+                added += [folder / line for line in lines if line and not line.startswith(("#", "import"))]
+        return (*self.site_packages, *added)
+
+    def version(self, package: str) -> str | None:
+        return next((found.version for found in self._distributions(name=package)), None)
+
+    def pytest_plugins(self) -> Iterator[str]:
+        for distribution in self._distributions():
+            if "[pytest11]" in (distribution.read_text("entry_points.txt") or ""):
+                yield from (point.module for point in distribution.entry_points.select(group="pytest11"))
+
+    def _distributions(self, name: str | None = None) -> Iterator[metadata.Distribution]:
+        yield from metadata.distributions(name=name, path=[str(folder) for folder in self.site_packages])
+
+
+def find_environment(root: Path, settings: Settings) -> Environment:
+    """The one that the settings name, else the project's own, else the active one, else ours."""
+    if named := settings.interpreter:
+        return Environment(named, _site_packages(named.parent.parent) or _site_packages(named.parent))
+    active = [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
+    for prefix in (root / ".venv", root / "venv", *active):
+        for name in ("bin/python", "Scripts/python.exe", "python.exe"):
+            if (prefix / name).is_file():
+                return Environment(prefix / name, _site_packages(prefix))
+    return Environment(Path(sys.executable), (Path(sysconfig.get_path("purelib")),))
+
+
+def _site_packages(prefix: Path) -> tuple[Path, ...]:
+    return (*prefix.glob("lib/*/site-packages"), *prefix.glob("Lib/site-packages"))

@@ -1,0 +1,143 @@
+"""A project's files: listed once, read on demand, and watched through their time stamps."""
+
+import os
+import stat
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from step_index.errors import Problem
+
+T = TypeVar("T")
+Stamp = tuple[int, int, int] | None
+
+LARGEST_FILE = 5_000_000
+MOST_ENTRIES = 300_000
+_SUFFIXES = (".feature", ".py", ".java", ".kt", ".scala", ".groovy", ".toml", ".ini", ".cfg", ".properties")
+_NAMES = (".behaverc", "pom.xml", "build.gradle", "build.gradle.kts")
+_NEVER_SOURCE = {"node_modules", "__pycache__", "site-packages", "conda-meta"}
+_BUILD_OUTPUT = {
+    "target": ("pom.xml", "src"),
+    "build": ("build.gradle", "build.gradle.kts", "setup.py", "pyproject.toml"),
+    "out": ("pom.xml", "build.gradle", "build.gradle.kts"),
+    "bin": ("pom.xml", "build.gradle", "build.gradle.kts"),
+}
+
+
+class Files:
+    """`earlier` lends what it has parsed, for the files that have not changed since."""
+
+    def __init__(self, root: Path, earlier: "Files | None" = None) -> None:
+        self.root = root
+        self.problems: dict[Problem, None] = {}
+        self._listed: list[str] = []
+        self._folders: dict[str, Stamp] = {}
+        self._stamps: dict[str, Stamp] = {}
+        self._earlier = earlier._parsed if earlier else {}
+        self._parsed: dict[tuple[str, Hashable], tuple[Stamp, Any]] = {}
+        self._entries = 0
+        self._walk(str(root), (str(root),))
+        self.paths = [Path(path) for path in self._listed]
+
+    def ending(self, *endings: str) -> list[Path]:
+        return [path for text, path in zip(self._listed, self.paths, strict=True) if text.endswith(endings)]
+
+    def name(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def report(self, path: Path, line: int | None, cause: str, remedy: str) -> None:
+        self.problems[Problem(self.name(path), line, cause, remedy)] = None
+
+    def watch(self, path: Path) -> None:
+        self._stamps.setdefault(str(path), _stamp(str(path)))
+
+    def read(self, path: Path, *, quietly: bool = False) -> bytes | None:
+        self.watch(path)
+        try:
+            status = path.stat()
+            if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_FILE:
+                return path.read_bytes()
+            cause = (
+                f"This is not an ordinary file of at most {LARGEST_FILE // 1_000_000} MB, so it was not read."
+            )
+            remedy = "Split it into smaller files."
+        except OSError as error:
+            cause, remedy = (
+                f"The file cannot be read: {error.strerror}.",
+                "Check the file and its permissions.",
+            )
+        if not quietly:
+            self.report(path, None, cause, remedy)
+        return None
+
+    def parsed(
+        self, path: Path, key: Hashable, parse: Callable[[bytes], T], *, quietly: bool = False
+    ) -> T | None:
+        """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read."""
+        self.watch(path)
+        entry, stamp = (str(path), key), self._stamps[str(path)]
+        known = self._parsed.get(entry) or self._earlier.get(entry)
+        if known is None or known[0] != stamp:
+            data = self.read(path, quietly=quietly)
+            if data is None:
+                return None
+            known = (stamp, parse(data))
+        self._parsed[entry] = known
+        result: T = known[1]
+        return result
+
+    def changed(self) -> bool:
+        if any(_stamp(path) != stamp for path, stamp in list(self._stamps.items())):
+            return True
+        if all(_stamp(folder) == stamp for folder, stamp in self._folders.items()):
+            return False
+        now = Files(self.root)  # a report or a cache may be all that is new
+        if now._listed != self._listed:
+            return True
+        self._folders = now._folders
+        return False
+
+    def _walk(self, folder: str, real_ancestors: tuple[str, ...]) -> None:
+        self._folders[folder] = _stamp(folder)
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            self.report(
+                Path(folder), None, f"The folder cannot be read: {error.strerror}.", "Check its permissions."
+            )
+            return
+        if ("pyvenv.cfg" in entries or "conda-meta" in entries) and len(real_ancestors) > 1:
+            return
+        self._entries += len(entries)
+        if self._entries > MOST_ENTRIES:
+            cause = f"The folder holds more than {MOST_ENTRIES:,} files, and the rest were not looked at."
+            self.report(self.root, None, cause, "Choose the folder that holds the tests.")
+            return
+        for name, entry in sorted(entries.items()):
+            if entry.is_symlink() and os.path.isdir(entry.path):  # noqa: PTH112
+                self._follow(entry, real_ancestors)
+            elif entry.is_dir(follow_symlinks=False):
+                is_output = any(marker in entries for marker in _BUILD_OUTPUT.get(name, ()))
+                if not (name.startswith(".") or name in _NEVER_SOURCE or is_output):
+                    self._walk(entry.path, (*real_ancestors, f"{real_ancestors[-1]}{os.sep}{name}"))
+            elif name in _NAMES or (name.endswith(_SUFFIXES) and not name.startswith(".")):
+                self._listed.append(entry.path)
+
+    def _follow(self, link: os.DirEntry[str], real_ancestors: tuple[str, ...]) -> None:
+        target = Path(link.path).resolve()
+        if link.name.startswith(".") or link.name in _NEVER_SOURCE:
+            return
+        if any(Path(ancestor).is_relative_to(target) for ancestor in real_ancestors):
+            cause = "This link leads back to a folder that holds it, so it was not followed."
+            self.report(Path(link.path), None, cause, "Remove the link.")
+        elif link.name.endswith(("steps", "features")) or not target.is_relative_to(self.root):
+            self._walk(link.path, (*real_ancestors, str(target)))
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - thousands at every turn, and Path doubles the cost
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size

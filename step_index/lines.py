@@ -1,0 +1,133 @@
+"""Every step line of a project's features, with the suite that runs it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from step_index.errors import Problem
+from step_index.features import Feature, FeatureError, Run, Step, parse_feature, runs
+from step_index.files import Files
+from step_index.model import Binding, Definition, Runner, Usage
+from step_index.suite import Suite
+
+_BOM = b"\xef\xbb\xbf"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A step as the runner meets it. A line of an outline gives one for each different text."""
+
+    file: str
+    step: Step
+    binding: Binding
+    tags: tuple[str, ...]
+    scenario: str
+    suite: Suite
+    runs: bool  # False if nothing runs its scenario
+
+    def usage(self) -> Usage:
+        step = self.step
+        table = step.table.cells if step.table else None
+        doc_string = step.doc_string.content if step.doc_string else None
+        values = self.binding.values
+        return Usage(
+            step.type, step.text, values, self.file, step.line, self.tags, self.scenario, table, doc_string
+        )
+
+
+def read_feature(files: Files, path: Path, runner: Runner, language: str) -> tuple[Feature, list[Run]] | None:
+    def parse(data: bytes) -> tuple[Feature | None, list[Run], list[Problem]]:
+        file = files.name(path)
+        try:
+            feature = parse_feature(data.decode("utf-8"), runner, file, language)
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            return None, [], [Problem(file, line, "The file is not UTF-8 text.", "Save it as UTF-8.")]
+        except FeatureError as error:
+            return None, [], [error.problem]
+        problems = list(_refusals(feature, data)) if feature else []
+        return feature, list(runs(feature)) if feature else [], problems
+
+    feature, expanded, problems = files.parsed(path, (runner, language), parse) or (None, [], [])
+    files.problems.update(dict.fromkeys(problems))
+    return (feature, expanded) if feature else None
+
+
+def _refusals(feature: Feature, data: bytes) -> Iterator[Problem]:
+    """What parses, but stops the runner."""
+    if data.startswith(_BOM) and feature.runner != "cucumber-jvm":
+        cause = f"The file starts with a byte order mark, which {feature.runner} cannot read."
+        yield Problem(feature.file, 1, cause, "Save it as UTF-8 without BOM.")
+    if feature.runner == "pytest-bdd":
+        from step_index.features import keywords
+
+        openers = {w.strip() for role in ("given", "when", "then") for w in keywords(feature.language, role)}
+        for part in (feature, *feature.rules):
+            for block in (part.background, *part.scenarios):
+                if block and block.steps and block.steps[0].keyword not in openers:
+                    cause = (
+                        f"pytest-bdd cannot begin a scenario or background with “{block.steps[0].keyword}”."
+                    )
+                    yield Problem(feature.file, block.steps[0].line, cause, "Begin with Given, When or Then.")
+
+
+def places(
+    path: Path, feature: Feature, expanded: Sequence[Run], suites: Sequence[Suite]
+) -> Iterator[tuple[Step, tuple[str, ...], str, Suite, bool]]:
+    """Each line once for each text and suite: the step, its tags, scenario and suite, and whether it runs."""
+    last_named = {scenario.name: scenario for _, scenario in feature.all_scenarios()}
+    seen: set[tuple[int, str, Suite]] = set()
+    met = []
+    for run in expanded:
+        name = run.scenario.name
+        # Of two scenarios with one name, pytest-bdd keeps the later.
+        dropped = feature.runner == "pytest-bdd" and last_named[name] is not run.scenario
+        running = [
+            s for s in suites if s.runs and not dropped and name in s.only_scenarios.get(path, (name,))
+        ]
+        met.append((not running, run, running or suites[:1]))
+    for idle, run, its_suites in sorted(met, key=lambda entry: entry[0]):
+        for suite in its_suites:
+            for steps, scenario in ((run.background, ""), (run.steps, run.scenario.name)):
+                tags = run.tags if steps is run.steps else feature.tags
+                for step in steps:
+                    if (step.line, step.text, suite) not in seen:
+                        seen.add((step.line, step.text, suite))
+                        yield _as_matched(step, suite), tags, scenario, suite, not idle
+    # A background without scenarios, or an outline without rows, is still worth checking.
+    lines = {line for line, _, _ in seen}
+    for step in feature.all_steps():
+        if step.line not in lines and "<" not in step.text:
+            yield _as_matched(step, suites[0]), feature.tags, "", suites[0], suites[0].runs
+
+
+def _as_matched(step: Step, suite: Suite) -> Step:
+    if suite.drops_colons and (step.table or step.doc_string):
+        return replace(step, text=step.text.removesuffix(":"))
+    return step
+
+
+def attachments_seen(lines: Sequence[Line], runner: Runner) -> dict[str, Definition]:
+    """How a step is used tells better than its code whether it wants a table or a doc string."""
+    steps: dict[Definition, list[Step]] = defaultdict(list)
+    for line in lines:
+        if line.binding.definition:
+            steps[line.binding.definition].append(line.step)
+    better = {}
+    for definition, used in steps.items():
+        headings = Counter(step.table.rows[0].cells for step in used if step.table)
+        takes_table = headings.total() * 2 > len(used)
+        takes_doc_string = sum(step.doc_string is not None for step in used) * 2 > len(used)
+        columns = definition.table_columns
+        for heading, count in headings.most_common(1):
+            # Only behave always takes the first row as a heading; elsewhere it has to recur.
+            recurs = count * 2 > headings.total() and (runner == "behave" or count > 1)
+            if set(columns) <= set(heading) and (columns or recurs):
+                columns = heading
+        seen = (takes_table, columns, takes_doc_string)
+        if seen != (definition.takes_table, definition.table_columns, definition.takes_doc_string):
+            better[definition.id] = replace(
+                definition, takes_table=takes_table, table_columns=columns, takes_doc_string=takes_doc_string
+            )
+    return better

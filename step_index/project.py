@@ -1,0 +1,157 @@
+"""A project's definitions and features, and which binds to which."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from step_index.binding import Binder
+from step_index.configuration import SETTINGS_FILE, read_settings
+from step_index.environment import find_environment
+from step_index.errors import Problem, UserError
+from step_index.features import Feature
+from step_index.files import Files
+from step_index.lines import Line, attachments_seen, places, read_feature
+from step_index.model import Binding, Definition, StepType, Usage
+from step_index.readers import read_suites
+from step_index.suite import Suite
+
+
+class NoProjectError(UserError):
+    """The folder holds neither feature files nor step definitions."""
+
+
+def read_project(root: Path | str) -> "Project":
+    """Reads files only: it runs none of the project's code and writes nothing."""
+    folder = Path(root).expanduser().resolve()
+    if not folder.is_dir():
+        raise NoProjectError(f"There is no folder {folder}.", "Give the folder that holds the project.")
+    return Project(Files(folder))
+
+
+class Project:
+    """A snapshot. `refreshed` gives the next one."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.root = files.root
+        settings = read_settings(files)
+        environment = find_environment(self.root, settings)
+        self.interpreter = environment.interpreter
+        # A project's file could name any program, so the person sees it before it is first started.
+        self.interpreter_named_by = SETTINGS_FILE if settings.interpreter else None
+        self.python_path = settings.python_path
+        self.runner, reading = read_suites(files, settings, environment)
+        self.suites = sorted(reading.suites, key=lambda s: (not s.definitions, not s.runs, -len(s.features)))
+        if not any(suite.features or suite.definitions or suite.step_folders for suite in self.suites):
+            raise NoProjectError(
+                f"No feature files or step definitions were found in {self.root}.",
+                "Choose the folder of a behave, pytest-bdd or Cucumber-JVM project.",
+            )
+        self.features_folder = self.suites[0].feature_folder
+        self.feature_folders = tuple(dict.fromkeys(suite.feature_folder for suite in self.suites))
+        self.step_folders = tuple(dict.fromkeys(f for suite in self.suites for f in suite.step_folders))
+        self._suites_of: dict[Path, list[Suite]] = defaultdict(list)
+        for suite in self.suites:
+            for path in suite.features:
+                self._suites_of[path].append(suite)
+
+        found = {d.id: d for suite in self.suites for d in suite.definitions}
+        self._binder = Binder(self.runner, self.suites, found.values())
+        self.features, lines = self._read_features()
+        better = attachments_seen(lines, self.runner)
+        self._binder.improve(better)
+        self.lines = tuple(_improved(line, better) for line in lines)
+        self._definitions = found | better
+        self.definitions = tuple(sorted(self._definitions.values(), key=lambda d: (d.file, d.line)))
+        self.unloaded = tuple(definition for definition in reading.unloaded if definition.id not in found)
+        languages = Counter(feature.language for feature in self.features)
+        self.language = languages.most_common(1)[0][0] if languages else self.suites[0].language
+
+    def _read_features(self) -> tuple[tuple[Feature, ...], list[Line]]:
+        features, lines = [], []
+        for path, suites in sorted(self._suites_of.items()):
+            if read := read_feature(self._files, path, self.runner, suites[0].language):
+                feature, expanded = read
+                features.append(feature)
+                for step, tags, scenario, suite, runs in places(path, feature, expanded, suites):
+                    binding = self._binder.bind(suite, step.type, step.text, remember=True)
+                    lines.append(Line(feature.file, step, binding, tags, scenario, suite, runs))
+        return tuple(features), lines
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """What could not be read, or would stop the runner."""
+        found = {*self._files.problems, *self._binder.problems}
+        return tuple(sorted(found, key=lambda problem: (problem.file, problem.line or 0, problem.cause)))
+
+    @property
+    def doubts(self) -> tuple[Problem, ...]:
+        """The places where steps are made in ways that reading cannot follow."""
+        return tuple(dict.fromkeys(gap.note for suite in self.suites for gap in suite.gaps))
+
+    def definition(self, id: str) -> Definition | None:
+        return self._definitions.get(id)
+
+    def usages(self, definition: Definition) -> tuple[Usage, ...]:
+        return self._usages.get(definition.id, ())
+
+    def values_seen(self, definition: Definition) -> tuple[tuple[str, ...], ...]:
+        """For each slot, the commonest first."""
+        counts: list[Counter[str]] = [Counter() for _ in definition.pattern.slots]
+        for usage in self.usages(definition):
+            for count, value in zip(counts, usage.values, strict=False):
+                if value is not None:
+                    count[value] += 1
+        return tuple(tuple(value for value, _ in count.most_common()) for count in counts)
+
+    def bind(self, type: StepType | None, text: str, feature: str | None = None) -> Binding:
+        """For a line of that feature file, which need not exist. With none, in the first suite that knows it."""
+        suites = [self.suite(feature)] if feature else self.suites
+        best = Binding("undefined")
+        for suite in suites:
+            binding = self._binder.bind(suite, type, text)
+            if binding.definition or binding.rivals:
+                return binding
+            best = binding if binding.status == "unknown" else best
+        return best
+
+    def takes(self, definition: Definition, type: StepType | None, text: str) -> bool:
+        """Whether some suite would give this line to this very definition."""
+        return any(self._binder.bind(suite, type, text).definition == definition for suite in self.suites)
+
+    def suite(self, feature: str | None = None) -> Suite:
+        """The suite that runs a feature file, or would run a new one there."""
+        if feature is None:
+            return self.suites[0]
+        path = self.root / feature
+        if path in self._suites_of:
+            return self._suites_of[path][0]
+        around = [suite for suite in self.suites if path.is_relative_to(suite.feature_folder)]
+        return max(around, key=lambda suite: len(suite.feature_folder.parts), default=self.suites[0])
+
+    def working_folder(self, feature: str | None = None) -> Path:
+        return self.suite(feature).working_folder
+
+    def test_module(self, feature: str) -> str | None:
+        """The pytest-bdd module that binds a feature file."""
+        suites = self._suites_of.get(self.root / feature, ())
+        return next((self._files.name(s.test_module) for s in suites if s.runs and s.test_module), None)
+
+    def refreshed(self) -> "Project":
+        return Project(Files(self.root, self._files)) if self._files.changed() else self
+
+    @cached_property
+    def _usages(self) -> dict[str, tuple[Usage, ...]]:
+        found: dict[str, dict[tuple[str, int, str], Usage]] = defaultdict(dict)
+        for line in self.lines:
+            if line.binding.definition:
+                found[line.binding.definition.id][line.file, line.step.line, line.step.text] = line.usage()
+        return {id: tuple(usages.values()) for id, usages in found.items()}
+
+
+def _improved(line: Line, better: dict[str, Definition]) -> Line:
+    definition = line.binding.definition
+    if definition is None or definition.id not in better:
+        return line
+    return replace(line, binding=replace(line.binding, definition=better[definition.id]))

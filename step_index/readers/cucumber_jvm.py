@@ -1,0 +1,171 @@
+"""Finds the Cucumber-JVM suites of a project: one for each runner class, or else for each module."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from step_index.configuration import Settings
+from step_index.environment import Environment
+from step_index.errors import Problem
+from step_index.files import Files
+from step_index.model import Definition
+from step_index.readers.java.modules import Modules
+from step_index.suite import Gap, Reading, Suite, common_folder
+
+if TYPE_CHECKING:
+    from step_index.readers.java.glue import Glue
+
+_CUCUMBER = re.compile(rb"cucumber\.(?:api|annotation|java|junit|testng)|\b(?:Given|When|Then)\s*\(\s*\"")
+_OTHER_LANGUAGE = re.compile(rb"cucumber\.(?:api\.)?(?:java8?|scala|groovy)\.(?:[a-z]{2}\.|E[nN]|ScalaDsl)")
+_GLUE_PROPERTY = re.compile(rb"^\s*cucumber\.glue\s*[=:](.*)", re.MULTILINE)
+
+
+def is_used(files: Files) -> bool:
+    return bool(
+        _mentioning(files, _CUCUMBER, ".java")
+        or _mentioning(files, _OTHER_LANGUAGE, ".kt", ".scala", ".groovy")
+    )
+
+
+def _mentioning(files: Files, words: re.Pattern[bytes], *endings: str) -> list[Path]:
+    def mentions(data: bytes) -> bool:
+        return (b"cucumber" in data or b"Then(" in data or b"Given(" in data) and bool(words.search(data))
+
+    return [path for path in files.ending(*endings) if files.parsed(path, words, mentions, quietly=True)]
+
+
+def read(files: Files, settings: Settings, environment: Environment) -> Reading:
+    build = _Build(files, settings)
+    by_module: dict[Path, list[Path]] = defaultdict(list)
+    for path in files.ending(".feature"):
+        if not settings.features or any(map(path.is_relative_to, settings.features)):
+            by_module[build.modules.of_folder(path.parent)].append(path)
+    suites = [suite for module, features in by_module.items() for suite in build.suites(module, features)]
+    # A module with steps and no features is a library, which is worth knowing on its own.
+    seen = {other for module in by_module for other in build.visible_from(module)}
+    suites += [build.suite(module, [], []) for module in build.glue if module not in seen]
+    for suite in suites if settings.features else ():
+        suite.feature_folder = settings.features[0]
+    everything = [step for steps in build.steps.values() for step in steps if isinstance(step, Definition)]
+    return Reading(suites or [build.suite(files.root, [], [])], everything)
+
+
+class _Build:
+    def __init__(self, files: Files, settings: Settings) -> None:
+        from step_index.readers.java.definitions import definitions_in
+        from step_index.readers.java.glue import glue_in
+        from step_index.readers.java.source import JavaSources, line_of
+
+        self._files, self._settings = files, settings
+        self.modules = Modules(files)
+        self.glue: dict[Path, list[Glue]] = defaultdict(list)
+        self.steps: dict[Path, list[Definition | Gap]] = {}
+        sources = JavaSources(files)
+        for path in _mentioning(files, _CUCUMBER, ".java"):
+            if file := sources.parse(path):
+                self.glue[self.modules.of_folder(path.parent)].append(glue_in(sources, file))
+        anywhere = {
+            name: regex for glues in self.glue.values() for g in glues for name, regex in g.types.items()
+        }
+        for module, glues in self.glue.items():
+            types = anywhere | {name: regex for glue in glues for name, regex in glue.types.items()}
+            version = self.modules.cucumber_version(module)
+            for glue in glues:
+                steps = self.steps[glue.file.path] = list(definitions_in(sources, glue, types, version))
+                if glue.file.root.has_error:
+                    line = next(map(line_of, glue.file.all("ERROR", "MISSING")), None)
+                    cause, remedy = (
+                        "The file is not valid Java.",
+                        "Correct it; some of its steps may be missed.",
+                    )
+                    files.report(glue.file.path, line, cause, remedy)
+                    steps.append(Gap(Problem(files.name(glue.file.path), line, cause, remedy)))
+
+    def visible_from(self, module: Path) -> set[Path]:
+        visible = self.modules.visible_from(module)
+        has_steps = any(glue.steps for other in visible for glue in self.glue.get(other, ()))
+        return visible if has_steps else {module, *self.glue}
+
+    def suites(self, module: Path, features: list[Path]) -> Iterator[Suite]:
+        runners = [glue.options for glue in self.glue.get(module, ()) if glue.options]
+        configured = self._configured_glue(module)
+        packages: dict[Path, list[str | None]] = {path: [] for path in features}
+        for options in runners:
+            for path in features:
+                if any(_selects(entry, path) for entry in options.features or [None]):
+                    packages[path] += options.glue or configured or [None]
+        by_packages: dict[tuple[str | None, ...], list[Path]] = defaultdict(list)
+        for path, names in packages.items():
+            by_packages[tuple(dict.fromkeys(names or configured))].append(path)
+        for glue, paths in by_packages.items():
+            yield self.suite(module, paths, glue)
+
+    def suite(self, module: Path, features: list[Path], packages: Sequence[str | None]) -> Suite:
+        visible = sorted(self.visible_from(module), key=lambda other: (other != module, other))
+        glues = [glue for other in visible for glue in self.glue.get(other, ()) if self.steps[glue.file.path]]
+        gaps = self._other_languages(visible)
+        if self._settings.steps:
+            everything = (glue for found in self.glue.values() for glue in found)
+            glues = [g for g in everything if any(map(g.file.path.is_relative_to, self._settings.steps))]
+        elif packages and None not in packages:
+            names = [_package(name) for name in packages if name is not None]
+            inside = [glue for glue in glues if any(_within(glue.file.package, name) for name in names)]
+            gaps += self._outside_the_project(module, names)
+            glues = inside or glues
+        steps = [step for glue in glues for step in self.steps[glue.file.path]]
+        return Suite(
+            module,
+            _feature_folder(features, module),
+            features,
+            [step for step in steps if isinstance(step, Definition)],
+            [*gaps, *(step for step in steps if isinstance(step, Gap))],
+            list(dict.fromkeys(glue.file.path.parent for glue in glues)),
+        )
+
+    def _configured_glue(self, module: Path) -> list[str | None]:
+        names = (f"{os.sep}junit-platform.properties", f"{os.sep}cucumber.properties")
+        paths = [path for path in self._files.ending(*names) if self.modules.of_folder(path.parent) == module]
+        listed = b",".join(line for p in paths for line in _GLUE_PROPERTY.findall(self._files.read(p) or b""))
+        return [name.strip() for name in listed.decode("utf-8", "replace").split(",") if name.strip()]
+
+    def _outside_the_project(self, module: Path, packages: list[str]) -> Iterator[Gap]:
+        folders = {
+            f"{path.parent.as_posix()}/" for path in self._files.ending(".java", ".kt", ".scala", ".groovy")
+        }
+        for package in packages:
+            if package and not any(f"/{package.replace('.', '/')}/" in folder for folder in folders):
+                cause = f"The glue package “{package}” is not in this project, so its steps are not known."
+                yield Gap(
+                    Problem(self._files.name(module), None, cause, "Run Cucumber to check those lines.")
+                )
+
+    def _other_languages(self, modules: list[Path]) -> list[Gap]:
+        cause, remedy = (
+            "Only steps written in Java are read.",
+            "Run Cucumber to check the lines that use these.",
+        )
+        paths = _mentioning(self._files, _OTHER_LANGUAGE, ".kt", ".scala", ".groovy")
+        near = [path for path in paths if self.modules.of_folder(path.parent) in modules]
+        return [Gap(Problem(self._files.name(path), None, cause, remedy)) for path in near]
+
+
+def _feature_folder(features: list[Path], module: Path) -> Path:
+    folder = common_folder(features, module / "src/test/resources/features")
+    named = (parent for parent in (folder, *folder.parents) if parent.name.lower() == "features")
+    return next((parent for parent in named if parent.is_relative_to(module)), folder)
+
+
+def _selects(entry: str | None, feature: Path) -> bool:
+    tail = re.sub(r"^(classpath:|file:)?[./]*|(:\d+)+$", "", (entry or "").replace("\\", "/")).strip("/")
+    return not tail or f"/{tail}/" in f"{feature.as_posix()}/"
+
+
+def _package(glue: str) -> str:
+    return re.sub(r"^classpath:|^.*src/\w+/java/", "", glue).strip("/.").replace("/", ".")
+
+
+def _within(package: str, glue: str) -> bool:
+    return not glue or f"{package}.".startswith(f"{glue}.")

@@ -1,0 +1,115 @@
+"""Makes definitions of Java steps, with Cucumber's rules for what is a regular expression."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from step_index.errors import Problem
+from step_index.model import STEP_TYPES, Definition
+from step_index.patterns import Pattern, PatternError, compile_pattern
+from step_index.patterns.pattern import Declared
+from step_index.patterns.syntaxes import ANYTHING
+from step_index.readers.java.glue import Glue, role_of
+from step_index.readers.java.source import JavaFile, JavaSources, line_of, text_of
+from step_index.suite import Gap, definition_id
+
+_KINDS: dict[str, Declared] = {
+    **dict.fromkeys(("int", "Integer", "long", "Long", "short", "Short", "byte", "BigInteger"), "integer"),
+    **dict.fromkeys(("float", "Float", "double", "Double", "BigDecimal"), "number"),
+    **dict.fromkeys(("boolean", "Boolean"), ("true", "false")),
+    "String": None,
+}
+_BUILT_IN = {"int", "float", "word", "string", "bigdecimal", "biginteger", "byte", "short", "long", "double"}
+
+
+def definitions_in(
+    sources: JavaSources, glue: Glue, types: Mapping[str, str | None], version: int | None
+) -> Iterator[Definition | Gap]:
+    """`version` is Cucumber's major version, if the build file tells."""
+    file = sources.files.name(glue.file.path)
+    twins: Counter[tuple[str, str]] = Counter()
+    for step in glue.steps:
+        if step.pattern is None:
+            yield Gap(Problem(file, step.line, "This step's pattern is not a constant.", "Write it as one."))
+            continue
+        used = {
+            name: types.get(name) for name in re.findall(r"(?<!\\)\{([^\W\d]\w*(?:[- ]\w+)*)\}", step.pattern)
+        }
+        used = {name: expression for name, expression in used.items() if name not in _BUILT_IN}
+        try:
+            pattern = _compile(
+                step.pattern,
+                version or (1 if step.old_api and not _has_parameters(glue) else 4 if step.old_api else 7),
+                tuple(name for _, name in step.parameters),
+                tuple(_declared(sources, glue.file, type) for type, _ in step.parameters),
+                tuple((name, expression or ANYTHING) for name, expression in used.items()),
+            )
+        except PatternError as error:
+            sources.files.report(glue.file.path, step.line, error.cause, error.remedy)
+            continue
+        extra = step.parameters[-1][0] if len(step.parameters) > pattern.argument_count else ""
+        takes_doc_string = extra.rpartition(".")[2] in ("String", "DocString")
+        role = role_of(step.keyword, step.language)
+        columns = re.findall(r'\.get\(\s*"([^"\\]+)"\s*\)', text_of(step.code)) if extra else []
+        yield Definition(
+            id=definition_id(file, step.function, None, step.pattern, twins[step.function, step.pattern]),
+            type=None,
+            pattern=pattern,
+            function=step.function,
+            file=file,
+            line=step.line,
+            doc=_comment_above(step.code),
+            takes_table=bool(extra) and not takes_doc_string,
+            table_columns=tuple(dict.fromkeys(columns)),
+            takes_doc_string=takes_doc_string,
+            first_line=line_of(step.code),
+            last_line=step.code.end_point[0] + 1,
+            parameters=tuple(name for _, name in step.parameters),
+            written_as=next((type for type in STEP_TYPES if type == role), None),
+            certain=pattern.syntax == "regex" or None not in used.values(),
+        )
+        twins[step.function, step.pattern] += 1
+
+
+def _has_parameters(glue: Glue) -> bool:
+    """Cucumber expressions came with version 3, so a file that has them is no older."""
+    return any(re.search(r"\{(string|int|word|float|double)\}", step.pattern or "") for step in glue.steps)
+
+
+@lru_cache(maxsize=50_000)  # keeps the compiled expressions when a project is read again
+def _compile(
+    source: str,
+    version: int,
+    names: tuple[str, ...],
+    declared: tuple[Declared, ...],
+    types: tuple[tuple[str, str], ...],
+) -> Pattern:
+    if version < 3:
+        return compile_pattern(source, "regex", names, declared=declared, anchors="start", java=True)
+    if len(source) > 1 and source[0] == source[-1] == "/":
+        return compile_pattern(source[1:-1], "regex", names, declared=declared, java=True)
+    # Until version 5, brackets around anything but letters made a regular expression too.
+    brackets = re.search(r"\(([^)]+)\)", source) if version < 5 else None
+    if source.startswith("^") or source.endswith("$") or (brackets and not brackets[1].isalpha()):
+        return compile_pattern(source, "regex", names, declared=declared, java=True)
+    return compile_pattern(source, "cucumber", names, declared=declared, types=dict(types), java=True)
+
+
+def _declared(sources: JavaSources, file: JavaFile, type: str) -> Declared:
+    if type in _KINDS or not re.fullmatch(r"[A-Z][\w.]*", type):
+        return _KINDS.get(type)
+    return sources.enum_constants(file, type) or None
+
+
+def _comment_above(code: Node) -> str:
+    statement = code.parent if code.type == "method_invocation" and code.parent else code
+    comments: list[str] = []
+    below, node = statement, statement.prev_sibling
+    while node and node.type.endswith("comment") and node.end_point[0] + 1 >= below.start_point[0]:
+        comments.insert(0, text_of(node))
+        below, node = node, node.prev_sibling
+    lines = [line.strip("/* \t") for comment in comments for line in comment.splitlines()]
+    return "\n".join(line for line in lines if not line.startswith("@")).strip()

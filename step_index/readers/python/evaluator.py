@@ -1,0 +1,158 @@
+"""Calls and attributes, and the hooks by which a runner's reader models its library."""
+
+import ast
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from step_index.errors import Problem
+from step_index.readers.python import operations
+from step_index.readers.python.imports import Imports
+from step_index.readers.python.library import library_of
+from step_index.readers.python.listing import path_method
+from step_index.readers.python.sources import Sources
+from step_index.readers.python.values import (
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Instance,
+    Module,
+    Native,
+    Partial,
+    Raised,
+)
+from step_index.suite import Gap
+
+DEEPEST_CALL = 40
+DRY_RUN = "Run `bddassist check --dry-run` to ask the runner."
+_LOADING_METHODS = ("load_module", "exec_module", "load_source", "run_path", "exec_file", "load_step_modules")
+
+
+class Evaluator(Imports):
+    def __init__(self, sources: Sources) -> None:
+        super().__init__(sources)
+        self.gaps: list[Gap] = []
+        self.lost_modules = False  # some import could not be followed
+        self.library = library_of(self)
+
+    def modelled(self, external: External) -> Any:
+        """Our stand-in for a name in a library, else that name."""
+        return self.library.get(external.name, external)
+
+    def star_names(self, library: str) -> dict[str, Any]:
+        names = (name.rpartition(".") for name in self.library)
+        return {name: self.library[f"{owner}.{name}"] for owner, _, name in names if owner == library}
+
+    def builtin(self, name: str) -> Any:
+        return self.library.get(f"builtins.{name}", UNKNOWN)
+
+    def note(self, cause: str, remedy: str = "") -> Problem:
+        file = self.frames[-1].module.file if self.frames else None
+        files = self.sources.files
+        return Problem(files.name(file or files.root), self.line or None, cause, remedy or DRY_RUN)
+
+    def lose_track(self, cause: str, remedy: str = "", *, of_modules: bool = False) -> None:
+        self.gaps.append(Gap(self.note(cause, remedy)))
+        self.lost_modules |= of_modules
+
+    def attribute(self, value: Any, name: str) -> Any:
+        if name in _LOADING_METHODS and not isinstance(value, Module | Instance):
+            self.lose_track("Modules are loaded here at run time.", of_modules=True)
+        match value:
+            case Module():
+                return self.module_attribute(value, name)
+            case External():
+                return self.modelled(External(f"{value.name}.{name}", value.missing))
+            case Function():
+                return value.attributes.get(name, value.name if name == "__name__" else UNKNOWN)
+            case Class():
+                if name == "__members__" and value.members is not None:
+                    return {member.attributes["name"]: member for member in value.members}
+                return value.name if name == "__name__" else self._bound(value.lookup(name), None, value)
+            case Instance():
+                if name in value.attributes or value.of is None:
+                    return value.attributes.get(name, UNKNOWN)
+                return (
+                    value.of if name == "__class__" else self._bound(value.of.lookup(name), value, value.of)
+                )
+            case Partial():
+                return self.attribute(value.function, name)
+            case Path() if method := path_method(self.sources.files, value, name):
+                return method
+        return operations.plain_attribute(value, name)
+
+    def _bound(self, member: Any, instance: Instance | None, owner: Class) -> Any:
+        if not isinstance(member, Function) or member.role == "staticmethod":
+            return member
+        if member.role == "classmethod":
+            return Partial(member, (owner,))
+        if instance is None:
+            return member
+        return self.call(member, [instance]) if member.role == "property" else Partial(member, (instance,))
+
+    def call(self, callee: Any, arguments: Sequence[Any] = (), keywords: dict[str, Any] | None = None) -> Any:
+        keywords = keywords or {}
+        match callee:
+            case Native():
+                result = operations.attempt(callee.call, *arguments, **keywords)
+                self.spend(len(result) // 10 if isinstance(result, list | dict | tuple) else 0)
+                return result
+            case Partial():
+                return self.call(callee.function, [*callee.arguments, *arguments], callee.keywords | keywords)
+            case Function() if len(self.frames) < DEEPEST_CALL:
+                return self._call_function(callee, arguments, keywords)
+            case Class():
+                return self._construct(callee, arguments, keywords)
+            case Instance(of=Class()):
+                return self.call(self.attribute(callee, "__call__"), arguments, keywords)
+        if any(isinstance(value, Native) and value.registers for value in (*arguments, *keywords.values())):
+            self.lose_track("A step decorator is handed to code that cannot be followed.")
+        return UNKNOWN
+
+    def _call_function(self, function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        node = function.node
+        if isinstance(node, ast.AsyncFunctionDef):
+            return UNKNOWN
+        scope = function.scope.inner(_parameters(function, arguments, keywords))
+        line, doubt = self.line, self.doubt
+        self.frames.append(scope)
+        try:
+            if isinstance(node, ast.Lambda):
+                return self.evaluate(node.body, scope)
+            exit = self.run(node.body, scope)
+            if self.doubt > doubt:
+                return UNKNOWN
+            return scope.yielded or (exit.value if exit else None)
+        except Raised:
+            if self.trying:
+                raise
+            return UNKNOWN
+        finally:
+            self.frames.pop()
+            self.line, self.doubt = line, doubt
+
+    def _construct(self, of: Class, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        if of.members is not None:
+            return UNKNOWN
+        instance = Instance({}, of, tuple(arguments))
+        if isinstance(initialise := of.lookup("__init__"), Function):
+            self.call(initialise, [instance, *arguments], keywords)
+        else:  # a dataclass or the like
+            instance.attributes.update(zip(of.fields, arguments, strict=False), **keywords)
+        return instance
+
+
+def _parameters(function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    signature = function.node.args
+    positional = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
+    names = dict.fromkeys([*positional, *(parameter.arg for parameter in signature.kwonlyargs)], UNKNOWN)
+    extra = {name: value for name, value in keywords.items() if name not in names}
+    names.update(function.defaults)
+    names.update(zip(positional, arguments, strict=False))
+    names.update({name: value for name, value in keywords.items() if name in names})
+    if signature.vararg:
+        names[signature.vararg.arg] = tuple(arguments[len(positional) :])
+    if signature.kwarg:
+        names[signature.kwarg.arg] = extra
+    return names

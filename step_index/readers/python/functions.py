@@ -1,0 +1,95 @@
+"""What a step function's own code tells about it."""
+
+import ast
+from dataclasses import dataclass
+
+from step_index.patterns.pattern import Declared
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+@dataclass(frozen=True)
+class Facts:
+    parameters: tuple[str, ...]
+    declared: tuple[Declared, ...]
+    doc: str
+    takes_table: bool
+    table_columns: tuple[str, ...]
+    takes_doc_string: bool
+    first_line: int
+
+
+def facts_of(node: FunctionNode, lines: list[str], *, has_context: bool, bound: int) -> Facts:
+    """`bound` parameters are already filled. behave passes a context; pytest-bdd has reserved names."""
+    arguments = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs][bound:]
+    names = [argument.arg for argument in arguments]
+    if has_context:
+        table, text = (f"{names[0] if names else 'context'}.{name}" for name in ("table", "text"))
+        arguments = arguments[1:]
+    else:
+        table, text = "datatable", "docstring"
+    first_line = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
+    source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+    takes_table = table in source and _needs(node, table) if has_context else table in names
+    return Facts(
+        parameters=tuple(argument.arg for argument in arguments),
+        declared=tuple(_declared(argument.annotation) for argument in arguments),
+        doc=""
+        if isinstance(node, ast.Lambda)
+        else ast.get_docstring(node) or _comment_above(lines, first_line),
+        takes_table=takes_table,
+        table_columns=_columns(node, table) if table in source else (),
+        takes_doc_string=text in source and _needs(node, text) if has_context else text in names,
+        first_line=first_line,
+    )
+
+
+def _declared(annotation: ast.expr | None) -> Declared:
+    match annotation:
+        case ast.Name("int"):
+            return "integer"
+        case ast.Name("float" | "Decimal"):
+            return "number"
+    return None
+
+
+def _comment_above(lines: list[str], first_line: int) -> str:
+    comment: list[str] = []
+    for at in range(first_line - 2, -1, -1):
+        if not lines[at].lstrip().startswith("#"):
+            break
+        comment.insert(0, lines[at].strip("#=-* \t\r"))
+    return "\n".join(text for text in comment if not text.startswith(("pylint:", "noqa", "type:"))).strip()
+
+
+def _mentions(node: ast.AST, name: str) -> bool:
+    return any(isinstance(n, ast.Attribute | ast.Name) and ast.unparse(n) == name for n in ast.walk(node))
+
+
+def _needs(node: FunctionNode, name: str) -> bool:
+    """It reads the attachment, and never asks whether there is one."""
+    tests = [n.test for n in ast.walk(node) if isinstance(n, ast.If | ast.IfExp)]
+    tests += [n.values[0] for n in ast.walk(node) if isinstance(n, ast.BoolOp)]
+    questions = (name, f"not {name}", f"{name} is None", f"{name} is not None")
+    reads = (n for n in ast.walk(node) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Load))
+    return any(ast.unparse(n) == name for n in reads) and not any(ast.unparse(t) in questions for t in tests)
+
+
+def _columns(node: FunctionNode, table: str) -> tuple[str, ...]:
+    """The keys by which rows of the table are read."""
+    rows = {table}
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.For | ast.comprehension) and any(
+            _mentions(inner.iter, name) for name in rows
+        ):
+            rows |= {n.id for n in ast.walk(inner.target) if isinstance(n, ast.Name)}
+        elif isinstance(inner, ast.Assign) and _mentions(inner.value, table):
+            rows |= {target.id for target in inner.targets if isinstance(target, ast.Name)}
+    found = []
+    for inner in ast.walk(node):
+        match inner:
+            case ast.Subscript(row, ast.Constant(str(key)), ast.Load()) | ast.Call(
+                ast.Attribute(row, "get"), [ast.Constant(str(key)), *_]
+            ) if ast.unparse(row).split("[")[0].removesuffix(".rows") in rows:
+                found.append((inner.lineno, inner.col_offset, key))
+    return tuple(dict.fromkeys(key for _, _, key in sorted(found)))

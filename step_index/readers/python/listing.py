@@ -1,0 +1,69 @@
+"""Stand-ins for the functions that list files. They list only inside the project."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from step_index.files import Files
+from step_index.readers.python.operations import pure
+from step_index.readers.python.values import Instance, Native
+
+MOST_FILES = 5000
+
+
+def listing_functions(files: Files) -> dict[str, Native]:
+    def glob(pattern: str, recursive: bool = False) -> list[str]:
+        relative = _inside(files, pattern).relative_to(files.root).as_posix()
+        found = _bounded(files.root.glob(relative if recursive else relative.replace("**", "*")))
+        return [str(path if Path(pattern).is_absolute() else path.relative_to(files.root)) for path in found]
+
+    def walk(folder: str) -> list[Any]:
+        return _bounded(os.walk(_inside(files, folder)))
+
+    def modules(folders: list[str], prefix: str, *, deep: bool) -> Iterator[Instance]:
+        for folder in folders:
+            for path in _bounded(_inside(files, folder).iterdir()):
+                is_package = (path / "__init__.py").is_file()
+                if is_package or (path.suffix == ".py" and path.stem != "__init__"):
+                    name = prefix + path.stem
+                    yield Instance(
+                        {"name": name, "ispkg": is_package}, None, (Instance({}), name, is_package)
+                    )
+                if is_package and deep:
+                    yield from modules([str(path)], f"{prefix}{path.name}.", deep=True)
+
+    return {
+        "glob.glob": pure(glob),
+        "glob.iglob": pure(glob),
+        "os.walk": pure(walk),
+        "os.listdir": pure(lambda folder: [path.name for path in _bounded(_inside(files, folder).iterdir())]),
+        "pkgutil.iter_modules": pure(lambda path, prefix="": list(modules(path, prefix, deep=False))),
+        "pkgutil.walk_packages": pure(lambda path, prefix="": list(modules(path, prefix, deep=True))),
+    }
+
+
+def path_method(files: Files, folder: Path, name: str) -> Native | None:
+    def listed(*pattern: str) -> list[Path]:
+        _inside(files, folder.joinpath(*pattern))
+        found = _bounded(getattr(_inside(files, folder), name)(*pattern))
+        return found if folder.is_absolute() else [path.relative_to(files.root) for path in found]
+
+    if name in ("resolve", "absolute"):  # the runner's folder is the project's, not ours
+        return pure(lambda **_: Path(os.path.normpath(files.root / folder)))
+    return pure(listed) if name in ("glob", "rglob", "iterdir") else None
+
+
+def _inside(files: Files, path: str | Path) -> Path:
+    absolute = Path(os.path.normpath(files.root / path))
+    if not absolute.is_relative_to(files.root):
+        raise ValueError(path)
+    return absolute
+
+
+def _bounded(entries: Iterable[Any]) -> list[Any]:
+    found = sorted(islice(entries, MOST_FILES))
+    if len(found) == MOST_FILES:
+        raise ValueError
+    return found

@@ -1,0 +1,149 @@
+"""Finds and parses modules, and tells cheaply which of them can lead to steps."""
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from step_index.environment import Environment
+from step_index.files import Files
+
+MOST_INSTALLED_FILES_SCANNED = 150
+NAMES_STEPS = re.compile(r"step|behav|bdd|gherkin|cucumber", re.IGNORECASE)
+_RUNNER = re.compile(rb"^[ \t]*(?:from|import)[ \t][^\n#]*\b(behave|pytest_bdd)\b", re.MULTILINE)
+_DECORATOR = re.compile(rb"^[ \t]*@(?:\w+\.)?(?:given|when|then|step)\s*\(", re.MULTILINE | re.IGNORECASE)
+_LOADER = re.compile(rb"import_module|__import__|pkgutil")
+_IMPORT = re.compile(
+    rb"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\r?\n|[^\n#])*)", re.MULTILINE
+)
+
+
+class Outline(NamedTuple):
+    """What a look at a file's text tells."""
+
+    runners: frozenset[str]
+    has_decorators: bool
+    loads_modules: bool
+    imports: tuple[str, ...]
+
+
+class Found(NamedTuple):
+    file: Path | None
+    folders: list[Path]
+
+
+def outline(files: Files, path: Path) -> Outline:
+    return files.parsed(path, "outline", _outline, quietly=True) or Outline(frozenset(), False, False, ())
+
+
+def _outline(data: bytes) -> Outline:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    imports = []
+    for package, names in _IMPORT.findall(data):
+        prefix = package.decode() + "." * (package[-1:] not in (b"", b"."))
+        imports += [prefix + name.decode() for name in re.findall(rb"(?:^|[(,])[\s\\]*([\w.*]+)", names)]
+    runners = _RUNNER.findall(data) if b"behave" in data or b"pytest_bdd" in data else []
+    return Outline(
+        frozenset(name.decode() for name in runners),
+        bool(_DECORATOR.search(data)),
+        bool(_LOADER.search(data)),
+        tuple(imports),
+    )
+
+
+class Sources:
+    def __init__(self, files: Files, environment: Environment, search_path: Sequence[Path]) -> None:
+        self.files = files
+        self.search_path: list[object] = [str(folder) for folder in search_path]  # the code's sys.path
+        self._environment = environment
+        self._listings: dict[Path, frozenset[str]] = {}
+        self._barren: set[Path] = set()
+
+    def tree(self, path: Path) -> ast.Module | None:
+        parsed = self.files.parsed(path, "python", _parse)
+        if isinstance(parsed, tuple):
+            cause = f"The file is not valid Python {sys.version_info[0]}.{sys.version_info[1]}: {parsed[1]}."
+            self.files.report(path, parsed[0], cause, "Correct it; until then its steps are not known.")
+            return None
+        return parsed
+
+    def find(self, name: str, folders: Sequence[Path] | None = None) -> Found | None:
+        """One part of a dotted name, within a package's folders or else on the search path."""
+        if folders is None:
+            if name in sys.stdlib_module_names:
+                return None
+            own = [self.files.root / entry for entry in self.search_path if isinstance(entry, str | Path)]
+            folders = [*own, *self._environment.search_path]
+        portions = []
+        for folder in folders:
+            names = self._listing(folder)
+            if name in names and "__init__.py" in self._listing(folder / name):
+                return Found(folder / name / "__init__.py", [folder / name])
+            if f"{name}.py" in names:
+                return Found(folder / f"{name}.py", [])
+            if name in names and self._listing(folder / name):
+                portions.append(folder / name)
+        return Found(None, portions) if portions else None
+
+    def is_compiled(self, name: str) -> bool:
+        listings = map(self._listing, self._environment.site_packages)
+        return any(entry.startswith(f"{name}.") for listing in listings for entry in listing)
+
+    def is_installed(self, path: Path) -> bool:
+        return "site-packages" in path.parts or not path.is_relative_to(self.files.root)
+
+    def leads_to_steps(self, path: Path) -> bool:
+        """Whether this module, or one that it imports, imports a runner."""
+        seen, waiting, installed = {path}, [path], 0
+        while waiting and installed < MOST_INSTALLED_FILES_SCANNED:
+            file = waiting.pop(0)
+            if file in self._barren:
+                continue
+            facts = outline(self.files, file)
+            if self.is_installed(file):
+                installed += 1
+            elif facts.has_decorators or (facts.loads_modules and NAMES_STEPS.search(self.files.name(file))):
+                return True
+            if facts.runners:
+                return True
+            for imported in {found for name in facts.imports for found in self._files_of(name, file)} - seen:
+                seen.add(imported)
+                waiting.append(imported)
+        self._barren |= seen - set(waiting)
+        return False
+
+    def _files_of(self, name: str, importer: Path) -> Iterator[Path]:
+        parts = name.lstrip(".").split(".")
+        level = len(name) - len(name.lstrip("."))
+        folders = list(importer.parents[level - 1 : level]) if level else None
+        stays_near = level or parts[0] in importer.parts or NAMES_STEPS.search(name)
+        for part in parts:
+            if not (found := self.find(part, folders)):
+                return
+            # Any library may be large, so only those that might hold steps are looked into from afar.
+            if found.file and (stays_near or not self.is_installed(found.file)):
+                yield found.file
+            folders = found.folders
+
+    def _listing(self, folder: Path) -> frozenset[str]:
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = frozenset(path.name for path in folder.iterdir())
+            except (OSError, ValueError):
+                self._listings[folder] = frozenset()
+            if folder in self._environment.site_packages:
+                self.files.watch(folder)
+        return self._listings[folder]
+
+
+def _parse(data: bytes) -> ast.Module | tuple[int | None, str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(data)
+    except SyntaxError as error:
+        return error.lineno or None, error.msg
+    except (ValueError, RecursionError, MemoryError):
+        return None, "it is not text, or is nested too deeply"

@@ -1,0 +1,50 @@
+"""What a reader finds. A suite is a set of features that all see the same definitions."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from step_index.errors import Problem
+from step_index.model import Definition, StepType
+from step_index.patterns import Pattern
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Steps that exist only once the code runs. A line that one of them might take is `unknown`."""
+
+    note: Problem
+    type: StepType | None = None
+    pattern: Pattern | None = None  # None might take any line
+
+
+@dataclass(eq=False)
+class Suite:
+    working_folder: Path  # where the runner is started
+    feature_folder: Path
+    features: list[Path]
+    definitions: list[Definition]  # in the order the runner tries them
+    gaps: list[Gap] = field(default_factory=list)
+    step_folders: list[Path] = field(default_factory=list)
+    language: str = "en"
+    test_module: Path | None = None
+    only_scenarios: dict[Path, set[str]] = field(default_factory=dict)  # of features run in part
+    runs: bool = True  # False for features that nothing runs
+    drops_colons: bool = False  # before a table or doc string, as behave did until 1.2.6
+
+
+@dataclass
+class Reading:
+    suites: list[Suite]
+    unloaded: list[Definition] = field(default_factory=list)  # written, but in files the runner never loads
+
+
+def definition_id(file: str, function: str, type: StepType | None, source: str, occurrence: int) -> str:
+    identity = "\0".join((file, function, type or "", source, str(occurrence)))
+    return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def common_folder(paths: list[Path], otherwise: Path) -> Path:
+    """The deepest folder that holds all these files."""
+    candidates = paths[0].parents if paths else ()
+    return next((folder for folder in candidates if all(p.is_relative_to(folder) for p in paths)), otherwise)
