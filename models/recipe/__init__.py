@@ -1,0 +1,1 @@
+"""Trains what ships in bddassist/matching/weights: `python -m models.recipe`."""

@@ -1,0 +1,28 @@
+"""Writes a network as ONNX with 8-bit weights."""
+
+import tempfile
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import quantize_dynamic
+
+
+def export(
+    network: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], folder: Path
+) -> None:
+    axes = {name: {i: f"{name}{i}" for i in range(tensor.dim())} for name, tensor in inputs.items()}
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        whole = Path(scratch) / "model.onnx"
+        torch.onnx.export(
+            network.float().eval(),
+            tuple(inputs.values()),
+            whole,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
+        # 7 bits of range: processors without VNNI overflow on the eighth.
+        quantize_dynamic(whole, folder / "model.onnx", per_channel=True, reduce_range=True)

@@ -1,0 +1,97 @@
+"""Reads the invented step libraries of models/data."""
+
+import re
+import zlib
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from step_index.model import Definition, StepType, Usage
+from step_index.patterns import compile_pattern
+from step_index.search.entry import Entry
+
+FOLDER = Path(__file__).parents[1] / "data" / "libraries"
+MARK = re.compile(r"«(\d+):([^«»→]*)(?:→([^«»]*))?»")
+HELD_OUT = 8  # one library in so many trains the judge, which must see the networks on new ground
+
+
+@dataclass(frozen=True)
+class Mark:
+    span: tuple[int, int]
+    value: str
+
+
+@dataclass(frozen=True)
+class Example:
+    marked: str
+    type: StepType | None
+    target: int | None  # the index of the right entry; None if the library has none
+    complete: bool = True
+
+    def read(self) -> tuple[str, dict[int, Mark]]:
+        """The request as typed, and its values by slot."""
+        text, marks, done = "", {}, 0
+        for mark in MARK.finditer(self.marked):
+            text += self.marked[done : mark.start()]
+            value = mark[2] if mark[3] is None else mark[3]
+            marks[int(mark[1]) - 1] = Mark((len(text), len(text) + len(mark[2])), value)
+            text, done = text + mark[2], mark.end()
+        return text + self.marked[done:], marks
+
+
+@dataclass
+class Library:
+    name: str
+    entries: list[Entry] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+
+    @property
+    def held_out(self) -> bool:
+        return zlib.crc32(self.name.encode()) % HELD_OUT == 0
+
+
+def entry_with(definition: Definition, lines: list[str]) -> Entry:
+    bound = ((line, definition.pattern.bind(line)) for line in lines)
+    usages = [Usage(definition.written_as or "when", text, v, "", 0) for text, v in bound if v is not None]
+    counts = (Counter(usage.values[i] for usage in usages) for i in range(len(definition.pattern.slots)))
+    return Entry(
+        definition, usages, [[value for value, _ in count.most_common() if value] for count in counts]
+    )
+
+
+def read_libraries() -> list[Library]:
+    return [_read(path) for path in sorted(FOLDER.glob("*.txt"))]
+
+
+def _read(path: Path) -> Library:
+    library, runner, file = Library(path.stem), "", ""
+    definitions: list[tuple[Definition, list[str]]] = []
+    for line in filter(None, path.read_text("utf-8").splitlines()):
+        kind, _, rest = line.partition(" ")
+        if kind == "runner":
+            runner = rest
+        elif kind == "file":
+            file = rest
+        elif kind == "=":
+            definitions[-1][1].append(rest)
+        elif kind in (">", "?"):
+            library.examples.append(
+                Example(rest, definitions[-1][0].written_as, len(definitions) - 1, kind == ">")
+            )
+        elif kind == "!":
+            type, _, text = rest.partition(" ")
+            library.examples.append(Example(text, type, None))
+        else:
+            definitions.append((_definition(str(len(definitions)), kind, rest, file, runner), []))
+    library.entries = [entry_with(*pair) for pair in definitions]
+    return library
+
+
+def _definition(id: str, keyword: str, rest: str, file: str, runner: str) -> Definition:
+    head, signature, *doc = rest.split(" :: ")
+    syntax, source = head.split(" ", 1)
+    function, *parameters = re.findall(r"\w+", signature)
+    written_as = None if keyword == "step" else keyword
+    type = None if runner == "cucumber-jvm" else written_as
+    pattern = compile_pattern(source, syntax, parameters)
+    return Definition(id, type, pattern, function, file, int(id), " ".join(doc), written_as=written_as)

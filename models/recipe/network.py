@@ -1,0 +1,94 @@
+"""The reader's network: DeBERTa-v3 with a relevance head and a pointer for each slot.
+
+The forward pass is written out because transformers' own spends half its time on padding and on relative
+positions that short texts never reach. It gives the same numbers.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import DebertaV2ForSequenceClassification
+
+BASE = "cross-encoder/nli-deberta-v3-xsmall"
+MASKED = -1e4
+FROZEN_LAYERS = 3
+MARK_GAIN = 10  # the marks start from nothing, so they must learn faster than the rest
+
+
+class Network(nn.Module):
+    def __init__(self, vocabulary: list[int]) -> None:
+        super().__init__()
+        base = DebertaV2ForSequenceClassification.from_pretrained(BASE).float()
+        embeddings, encoder = base.deberta.embeddings, base.deberta.encoder
+        width, self.heads = base.config.hidden_size, base.config.num_attention_heads
+        self.words = nn.Embedding.from_pretrained(embeddings.word_embeddings.weight[vocabulary].detach())
+        self.word_norm = embeddings.LayerNorm
+        self.marks = nn.Embedding.from_pretrained(torch.zeros(4, width), freeze=False)
+        self.register_buffer("distances", encoder.get_rel_embedding().detach())
+        self.layers = encoder.layer
+        self.word_norm.requires_grad_(False)
+        self.layers[:FROZEN_LAYERS].requires_grad_(False)
+        self.pooler = base.pooler.dense
+        self.relevance = nn.Linear(width, 1)
+        with torch.no_grad():  # start from "entails, rather than contradicts or is neutral"
+            self.relevance.weight.copy_(torch.tensor([[-0.25, 0.5, -0.25]]) @ base.classifier.weight)
+        self.asks = nn.Linear(width, width)
+        self.answers = nn.Linear(width, width)
+
+    def forward(
+        self, tokens: Tensor, marks: Tensor, grid: Tensor, places: Tensor, slots: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Relevance [pair] and pointer logits [pair, slot, start or end, position].
+
+        The pairs' tokens come end to end. `grid` lays them out a pair a row (-1 pads), `places` undoes that,
+        and `slots` holds the index in `tokens` of each slot's opening bracket.
+        """
+        pairs, length = grid.shape
+        padding = (grid < 0)[:, None, None, :] * MASKED
+        grid = grid.clamp(min=0)
+        distances = self.distances[len(self.distances) // 2 + length - 1 - torch.arange(2 * length)]
+        hidden = self.word_norm(self.words(tokens))
+        for depth, layer in enumerate(self.layers):
+            if depth == FROZEN_LAYERS:
+                hidden = hidden + MARK_GAIN * self.marks(marks)
+            mixed = self._attend(layer.attention.self, hidden, distances, grid, padding)
+            mixed = mixed.reshape(pairs * length, -1).index_select(0, places)
+            hidden = layer.attention.output.LayerNorm(hidden + layer.attention.output.dense(mixed))
+            grown = functional.gelu(layer.intermediate.dense(hidden))
+            hidden = layer.output.LayerNorm(hidden + layer.output.dense(grown))
+        relevance = self.relevance(functional.gelu(self.pooler(hidden[grid[:, 0]])))[:, 0]
+        asks, answers = _split(self.asks(hidden), slots, 2), _split(self.answers(hidden), grid, 2)
+        pointers = asks @ answers.transpose(2, 3) / math.sqrt(asks.shape[-1])
+        return relevance.float(), (pointers.float() + padding).transpose(1, 2)
+
+    def _attend(
+        self, own: nn.Module, hidden: Tensor, distances: Tensor, grid: Tensor, padding: Tensor
+    ) -> Tensor:
+        count, rows = hidden.shape[0], torch.cat([hidden, distances])
+        scale = (3 * own.attention_head_size) ** -0.5
+        queries, keys = own.query_proj(rows) * scale, own.key_proj(rows)
+        query, key, value = (_split(x, grid, self.heads) for x in (queries, keys, own.value_proj(hidden)))
+        far_queries, far_keys = (
+            x.reshape(-1, self.heads, own.attention_head_size).permute(1, 2, 0)
+            for x in (queries[count:].flip(0), keys[count:])
+        )
+        scores = query @ key.transpose(2, 3) + padding.to(query.dtype)
+        scores = (
+            scores + _by_position(query @ far_keys, 0) + _by_position(key @ far_queries, 1).transpose(2, 3)
+        )
+        return (scores.softmax(-1) @ value).transpose(1, 2)
+
+
+def _split(rows: Tensor, grid: Tensor, heads: int) -> Tensor:
+    """[token, width] to [pair, head, position, width of a head]."""
+    return rows.index_select(0, grid.flatten()).view(grid.shape[0], grid.shape[1], heads, -1).transpose(1, 2)
+
+
+def _by_position(by_distance: Tensor, shift: int) -> Tensor:
+    """Re-indexes [.., position, distance] as [.., position, other position], with views alone."""
+    pairs, heads, length, span = by_distance.shape
+    first = length - 1 + shift
+    skewed = by_distance.flatten(2)[:, :, first : first + length * (span - 1)]
+    return skewed.view(pairs, heads, length, span - 1)[..., :length]

@@ -1,0 +1,120 @@
+"""Fits the judge's weights and its two thresholds on the libraries that the networks did not learn from."""
+
+from dataclasses import dataclass
+from math import isclose
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+
+from bddassist.matching.evidence import Evidence, evidence_for
+from bddassist.matching.judge import Judge, Scale
+from bddassist.matching.numbers import PLAIN
+from bddassist.matching.reader import Reader, Reading
+from bddassist.matching.request import Request
+from bddassist.matching.shortlist import shortlist
+from models.recipe.libraries import Example, Library
+from models.recipe.noise import Noise
+from step_index.search.encoder import Encoder
+from step_index.search.index import StepIndex
+
+PENALTY = 1.0
+SILENT_WRONG = 0.01  # half of what we promise, since real projects are harder than invented ones
+FALSE_MISSING = 0.02
+
+
+@dataclass(frozen=True)
+class Trial:
+    example: Example
+    evidence: list[Evidence]
+    right: int | None  # the place of the right reading
+    values_right: bool
+
+
+def train_judge(libraries: list[Library], noise: Noise, folder: Path) -> None:
+    judge = fit(trials_on(libraries, noise, folder))
+    (folder / "judge.json").write_text(judge.model_dump_json(indent=1) + "\n", "utf-8")
+
+
+def trials_on(libraries: list[Library], noise: Noise, folder: Path) -> list[Trial]:
+    encoder, reader, trials = Encoder(folder / "encoder"), Reader(folder / "reader"), []
+    for library in libraries:
+        index = StepIndex(noise.usage(library) if noise.chance(0.7) else library.entries, encoder)
+        verbatim = filter(None, (noise.verbatim(library) for _ in range(len(library.examples) // 25)))
+        for example in (*library.examples, *verbatim):
+            request, type = Request(example.read()[0]), example.type
+            if (
+                type != "then"
+                and noise.chance(0.25)
+                and all(e.definition.type is None for e in library.entries)
+            ):
+                type = noise.random.choice(
+                    ["given", "when"]
+                )  # where the runner allows it, people mix the two
+            readings = reader.read(request, shortlist(index, request, type))
+            evidence = [evidence_for(request, type, one, index.roles(one.entry)) for one in readings]
+            right = next(
+                (i for i, one in enumerate(readings) if one.hit.definition.id == str(example.target)), None
+            )
+            trials.append(
+                Trial(example, evidence, right, right is not None and _has_values(readings[right], example))
+            )
+    return trials
+
+
+def fit(trials: list[Trial], without: tuple[str, ...] = ()) -> Judge:
+    names = [name for name in trials[0].evidence[0] if not name.startswith(without)]
+    step = _fit_scale([(trial.evidence, trial.right) for trial in trials], names)
+    complete = [t for t in trials if t.right is not None and not t.evidence[t.right]["values lacking"]]
+    values = _fit_scale([([t.evidence[t.right]], 0 if t.values_right else None) for t in complete], names)
+    judge = Judge(step=step, values=values, ready_from=1, missing_from=1)
+    wrong, unseen = [], []
+    for trial in trials:
+        shares = judge.shares(trial.evidence)
+        best = trial.evidence[shares.argmax()]
+        if not best["values lacking"] and not (shares.argmax() == trial.right and trial.values_right):
+            wrong.append(shares.max() * judge.values_right(best))
+        if trial.example.target is not None and trial.example.complete:
+            unseen.append(1 - shares.sum())
+    ready_from = sorted(wrong, reverse=True)[min(int(SILENT_WRONG * len(trials)), len(wrong) - 1)]
+    missing_from = np.quantile(unseen, 1 - FALSE_MISSING)
+    return judge.model_copy(
+        update={"ready_from": round(ready_from, 3), "missing_from": round(missing_from, 3)}
+    )
+
+
+def _fit_scale(choices: list[tuple[list[Evidence], int | None]], names: list[str]) -> Scale:
+    """Conditional logistic regression; "none" is one more option, with log odds 0."""
+    widest = max(len(evidence) for evidence, _ in choices) + 1
+    figures = np.zeros((len(choices), widest, len(names) + 1))
+    absent = np.zeros((len(choices), widest))
+    for row, (evidence, _) in enumerate(choices):
+        figures[row, : len(evidence)] = [[*(one[name] for name in names), 1] for one in evidence]
+        absent[row, len(evidence) : -1] = -np.inf
+    chosen = figures[np.arange(len(choices)), [-1 if right is None else right for _, right in choices]].sum(
+        axis=0
+    )
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = figures @ weights + absent
+        totals = logsumexp(scores, axis=1)
+        expected = np.einsum("rc,rcf->f", np.exp(scores - totals[:, None]), figures)
+        penalised = PENALTY * np.append(weights[:-1], 0)
+        return totals.sum() - chosen @ weights + penalised @ weights / 2, expected - chosen + penalised
+
+    *weights, bias = minimize(cost, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B").x.round(4)
+    return Scale(weights=dict(zip(names, weights, strict=True)), bias=bias)
+
+
+def _has_values(reading: Reading, example: Example) -> bool:
+    marks = example.read()[1]
+    wanted = [marks[i].value.strip() if i in marks else "" for i in range(len(reading.fills))]
+    got = [(one.value.text or "").strip() for one in reading.fills]
+    return example.complete and all(map(_same, got, wanted))
+
+
+def _same(got: str, wanted: str) -> bool:
+    if PLAIN.fullmatch(got) and PLAIN.fullmatch(wanted):
+        return isclose(float(got), float(wanted), rel_tol=0.01)
+    return got == wanted
