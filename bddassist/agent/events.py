@@ -1,10 +1,11 @@
 """What happens in a chat. Interfaces draw these as plain text and decide nothing."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from bddassist.running.results import Run
+from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.parts import Frozen
 
 
@@ -34,6 +35,7 @@ class Reply(Frozen):
     code: str = ""  # Gherkin or a command, for a fixed-width block
     options: tuple[Option, ...] = ()
     tone: Literal["plain", "success", "warning"] = "plain"
+    from_model: bool = False  # the language model's own words, which nothing has checked
 
 
 class Trouble(Frozen):
@@ -50,7 +52,34 @@ class Ran(Frozen):
 Event = Annotated[Said | Reply | Trouble | Ran, Field(discriminator="kind")]
 
 
+class Work(Frozen):
+    """The scenarios being written, which are saved together. Usually there is one."""
+
+    drafts: tuple[Draft, ...] = (Draft(),)
+    current: int = 0
+    serial: int = 0  # the same through all versions of these scenarios
+
+    @property
+    def draft(self) -> Draft:
+        return self.drafts[self.current]
+
+    @property
+    def others(self) -> tuple[Draft, ...]:
+        return self.drafts[: self.current] + self.drafts[self.current + 1 :]
+
+    @property
+    def is_unsaved(self) -> bool:
+        return any(draft.steps and not draft.is_saved for draft in self.drafts)
+
+    def with_draft(self, draft: Draft) -> Self:
+        return self.changed(drafts=(*self.drafts[: self.current], draft, *self.drafts[self.current + 1 :]))
+
+
 class Entry(Frozen):
-    id: int  # stable within its chat
+    id: int  # its place in the chat
     event: Event
-    rewindable: bool = False  # the draft changed here, and `history.rewind` can bring that draft back
+    work: Work | None = None  # what the work became here, if it changed
+
+    @property
+    def rewindable(self) -> bool:
+        return self.work is not None

@@ -29,6 +29,7 @@ class Offer(Frozen):
     type: StepType
     text: str
     blanks: tuple[Blank, ...] = ()
+    probability: float = 1.0
     doc: str = ""
     takes_table: bool = False
     table_columns: tuple[str, ...] = ()
@@ -61,6 +62,10 @@ class Line(Frozen):
         return self.offers if self.status == "missing" else self.offers[1:]
 
     @property
+    def missing(self) -> tuple[int, ...]:
+        return self.offer.missing if self.offer else ()
+
+    @property
     def step(self) -> Step:
         return self.wish.changed(type=self.offer.type, text=self.offer.text) if self.offer else self.wish
 
@@ -88,11 +93,12 @@ class Proposal(Frozen):
 
     kind: Literal["proposal"] = "proposal"
     lines: tuple[Line, ...]
-    headings: tuple[Heading, ...] = ()  # none: the lines join the draft
+    headings: tuple[Heading, ...] = ()
+    section: Section = "steps"  # where in the draft the lines under no heading go
 
 
 class Confirmation(Frozen):
-    """Something that writes to the project or runs its code. See `tools.on_confirmation`."""
+    """Something that writes to the project or runs its code. See `confirming`."""
 
     kind: Literal["confirmation"] = "confirmation"
     action: str  # "save", "run", ...

@@ -1,0 +1,80 @@
+"""From the matcher's candidates to offers that can be stored and drawn, and back."""
+
+from bddassist.agent.pending import Blank, Line, Offer
+from bddassist.agent.turn import Turn
+from bddassist.matching.results import Candidate, Match, Value
+from bddassist.scenarios.parts import Step
+from bddassist.scenarios.templates import bind, template_of
+from step_index.errors import UserError
+from step_index.model import Definition
+
+ALTERNATIVES = 3
+SEEN_VALUES = 8
+
+
+def line_of(turn: Turn, wish: Step, match: Match) -> Line:
+    shown = match.candidates[: ALTERNATIVES + (match.status != "missing")]
+    return Line(wish=wish, status=match.status, offers=tuple(offer_of(turn, each) for each in shown))
+
+
+def sure_line(turn: Turn, candidate: Candidate, wish: Step | None = None) -> Line:
+    """For a step that was picked rather than asked for, so that there is nothing to learn from it."""
+    wish = wish or Step(type=candidate.type, text=candidate.text)
+    status = "ask" if candidate.missing else "ready"
+    return Line(wish=wish, status=status, offers=(offer_of(turn, candidate),), amended=True)
+
+
+def offer_of(turn: Turn, candidate: Candidate) -> Offer:
+    definition = candidate.definition
+    slots = zip(definition.pattern.slots, candidate.values, turn.project.values_seen(definition), strict=True)
+    blanks = (
+        Blank(
+            label=slot.name.replace("_", " ") or f"value {index + 1}",
+            text=value.text,
+            note=value.note,
+            choices=slot.choices,
+            seen=seen[:SEEN_VALUES],
+            needed=index in candidate.missing,
+        )
+        for index, (slot, value, seen) in enumerate(slots)
+    )
+    return Offer(
+        definition=definition.id,
+        type=candidate.type,
+        text=candidate.text,
+        blanks=tuple(blanks),
+        probability=candidate.probability,
+        doc=definition.doc or "",
+        takes_table=definition.takes_table,
+        table_columns=definition.table_columns,
+        takes_doc_string=definition.takes_doc_string,
+    )
+
+
+def candidate_of(turn: Turn, offer: Offer) -> Candidate:
+    values = tuple(Value(blank.text, blank.note) for blank in offer.blanks)
+    return Candidate(definition_of(turn, offer.definition), offer.type, values, offer.text, offer.probability)
+
+
+def definition_of(turn: Turn, definition_id: str) -> Definition:
+    if definition := turn.project.definition(definition_id):
+        return definition
+    raise UserError("That step has just been changed or removed in the project.", "Ask for it again.")
+
+
+def bound(turn: Turn, step: Step) -> Candidate | None:
+    """The definition and values behind a step; None if the project lacks it."""
+    found = template_of(turn.project, turn.draft, step) or bind(turn.project, turn.draft, step)
+    if found.definition is None or turn.workspace.index.entry(found.definition.id) is None:
+        return None
+    return turn.workspace.matcher.candidate(found.definition, step.type, found.values)
+
+
+def undefined_steps(turn: Turn) -> frozenset[int]:
+    """Loads no model."""
+    project, draft = turn.project, turn.draft
+    return frozenset(
+        index
+        for index, step in enumerate(draft.steps)
+        if bind(project, draft, step).status == "undefined" and not template_of(project, draft, step)
+    )

@@ -1,0 +1,168 @@
+"""Answers to what is pending. `confirm` is the only way by which a step joins the draft."""
+
+from collections.abc import Mapping, Sequence
+
+from bddassist.agent import confirming, guide
+from bddassist.agent.offers import candidate_of, offer_of
+from bddassist.agent.operations import joining
+from bddassist.agent.pending import Card, Confirmation, Line, Proposal
+from bddassist.agent.requests import read_line
+from bddassist.agent.turn import Turn, button
+from bddassist.matching.results import Candidate
+from step_index.errors import UserError
+
+
+def present(turn: Turn, pending: Card | Proposal) -> None:
+    turn.wait_for(pending)
+    turn.say(guide.question_about(pending))
+
+
+def confirm(turn: Turn) -> None:
+    match turn.pending:
+        case Confirmation() as confirmation:
+            confirming.carry_out(turn, confirmation)
+        case Proposal() as proposal if any(line.missing for line in proposal.lines):
+            present(turn, proposal)
+        case Proposal() as proposal:
+            joining.join_proposal(turn, proposal)
+        case Card() as card:
+            if card.line.status == "missing" and guide.nearest_is_plausible(card.line):
+                card = card.changed(line=_picked(card.line, 0))
+            if card.line.missing or not card.line.offer:
+                present(turn, card)
+            else:
+                joining.join_card(turn, card)
+        case _:
+            turn.say(f"Nothing is waiting for a yes. {guide.what_next(turn.draft)}")
+
+
+def confirm_with(turn: Turn, values: Mapping[int, str]) -> None:
+    turn.wait_for(_with_line(turn, 0, _with_values(turn, line_at(turn, 0), values)))
+    confirm(turn)
+
+
+def decline(turn: Turn) -> None:
+    pending = turn.pending
+    turn.wait_for(None)
+    if isinstance(pending, Confirmation):
+        turn.say("All right, I have left everything as it was.")
+    elif pending:
+        turn.say("All right, I have left that out. What would you like instead?")
+    else:
+        undo = [button(f"Undo: {version.change}", "undo") for version in turn.state.past[-1:]]
+        turn.say("All right. Nothing was waiting, so nothing has changed.", options=undo)
+
+
+def none_of_these(turn: Turn, line: int = 0) -> None:
+    """Leaves the person's own words on offer, as a step that the project lacks."""
+    turn.wait_for(_with_line(turn, line, Line(wish=line_at(turn, line).wish, status="missing")))
+    turn.say(
+        "Then the project may not have this step. Try other words, or keep yours for a developer to write."
+    )
+
+
+def keep_wording(turn: Turn) -> None:
+    """Confirms the person's own words, although no step of the project says them."""
+    if isinstance(card := turn.pending, Card):
+        joining.join_card(turn, card.changed(line=Line(wish=card.line.wish, status="missing")))
+    else:
+        confirm(turn)
+
+
+def pick(turn: Turn, alternative: int, line: int = 0) -> None:
+    present(turn, _with_alternative(turn, alternative, line))
+
+
+def confirm_alternative(turn: Turn, alternative: int) -> None:
+    turn.wait_for(_with_alternative(turn, alternative, 0))
+    confirm(turn)
+
+
+def _with_alternative(turn: Turn, alternative: int, line: int) -> Card | Proposal:
+    old = line_at(turn, line)
+    if not 0 <= alternative < len(old.alternatives):
+        raise UserError("There is no such alternative.", "Pick one of those shown, or say it in other words.")
+    return _with_line(turn, line, _picked(old, alternative))
+
+
+def set_values(turn: Turn, values: Mapping[int, str], line: int = 0) -> None:
+    present(turn, _with_line(turn, line, _with_values(turn, line_at(turn, line), values)))
+
+
+def amend(turn: Turn, candidate: Candidate, line: int = 0) -> None:
+    """The person has changed their mind, which says nothing about how well they were understood."""
+    present(
+        turn, _with_line(turn, line, _showing(turn, line_at(turn, line), candidate).changed(amended=True))
+    )
+
+
+def reword(turn: Turn, text: str, line: int = 0) -> None:
+    present(turn, _with_line(turn, line, read_line(turn, text, like=line_at(turn, line).step)))
+
+
+def attach(
+    turn: Turn, table: Sequence[Sequence[str]] = (), doc_string: str | None = None, line: int = 0
+) -> None:
+    old = line_at(turn, line)
+    present(
+        turn, _with_line(turn, line, old.changed(wish=old.wish.changed(table=table, doc_string=doc_string)))
+    )
+
+
+def drop_line(turn: Turn, line: int) -> None:
+    line_at(turn, line)
+    proposal = turn.pending
+    if not isinstance(proposal, Proposal) or len(proposal.lines) == 1:
+        decline(turn)
+        return
+    headings = [heading.changed(line=heading.line - (heading.line > line)) for heading in proposal.headings]
+    present(
+        turn,
+        proposal.changed(lines=proposal.lines[:line] + proposal.lines[line + 1 :], headings=tuple(headings)),
+    )
+
+
+def waiting_lines(turn: Turn) -> tuple[Line, ...]:
+    if isinstance(turn.pending, Card):
+        return (turn.pending.line,)
+    return turn.pending.lines if isinstance(turn.pending, Proposal) else ()
+
+
+def line_at(turn: Turn, line: int) -> Line:
+    lines = waiting_lines(turn)
+    if not lines:
+        raise UserError("No step is waiting for an answer.", "Say what should happen.")
+    if not 0 <= line < len(lines):
+        raise UserError(f"There is no line {line + 1}.", f"Choose one from 1 to {len(lines)}.")
+    return lines[line]
+
+
+def _with_line(turn: Turn, index: int, line: Line) -> Card | Proposal:
+    pending = turn.pending
+    if isinstance(pending, Proposal):
+        return pending.changed(lines=(*pending.lines[:index], line, *pending.lines[index + 1 :]))
+    assert isinstance(pending, Card)
+    return pending.changed(line=line)
+
+
+def _picked(line: Line, alternative: int) -> Line:
+    chosen = line.alternatives[alternative]
+    offers = (chosen, *(offer for offer in line.offers if offer != chosen))
+    return line.changed(offers=offers, status="ask" if chosen.missing else "ready", mended=True)
+
+
+def _with_values(turn: Turn, line: Line, values: Mapping[int, str]) -> Line:
+    if not line.offer:
+        raise UserError("No step has been chosen yet.", "Pick one first, or say it in other words.")
+    blanks = line.offer.blanks
+    changed = {index: text for index, text in values.items() if text != (blanks[index].text or "")}
+    if not changed:
+        return line
+    candidate = turn.workspace.matcher.with_values(candidate_of(turn, line.offer), changed)
+    mended = line.mended or any(blanks[index].text is not None for index in changed)
+    return _showing(turn, line, candidate).changed(mended=mended)
+
+
+def _showing(turn: Turn, line: Line, candidate: Candidate) -> Line:
+    offers = (offer_of(turn, candidate), *line.offers[1:])
+    return line.changed(offers=offers, status="ask" if candidate.missing else "ready")

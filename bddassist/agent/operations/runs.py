@@ -1,0 +1,75 @@
+"""Running scenarios, and saying what went wrong."""
+
+from bddassist.agent import guide
+from bddassist.agent.confirming import ask_first, on_confirmation
+from bddassist.agent.events import Ran
+from bddassist.agent.turn import Turn, button
+from bddassist.running.results import Run, ScenarioResult
+from bddassist.running.runs import run_draft, run_saved
+
+MEANINGS = {
+    "failed": "That check did not hold: either the scenario expects the wrong thing, or this is a bug.",
+    "missing": "The project has no code for that step yet. A developer has to write it.",
+    "broken": "Its code stopped with an error, so nothing was checked. If the steps before it set up all "
+    "that it needs, this is one for a developer.",
+}
+MOST_EXPLAINED = 3
+
+
+def run(turn: Turn) -> None:
+    """Steps can do anything, so a run that the person did not ask for in so many words needs their yes."""
+    notes = _interpreter_notes(turn)
+    if turn.by_model or notes:
+        ask_first(turn, "run", "Shall I run the scenario?", "Run", notes=notes)
+    else:
+        _run_draft(turn)
+
+
+def run_all(turn: Turn) -> None:
+    question = "Shall I run all the saved scenarios? That can take a while."
+    ask_first(turn, "run_all", question, "Run all", notes=_interpreter_notes(turn))
+
+
+def _interpreter_notes(turn: Turn) -> list[str]:
+    project = turn.project
+    if project.interpreter_named_by and str(project.interpreter) != turn.state.approved_interpreter:
+        return [f"It will be run with {project.interpreter}, as {project.interpreter_named_by} asks."]
+    return []
+
+
+@on_confirmation("run")
+def _run_draft(turn: Turn) -> None:
+    with turn.doing("Running the scenario…"):
+        _report(turn, run_draft(turn.project, turn.draft, cancel=turn.cancel))
+
+
+@on_confirmation("run_all")
+def _run_saved(turn: Turn) -> None:
+    with turn.doing("Running all scenarios…"):
+        _report(turn, run_saved(turn.project, cancel=turn.cancel))
+
+
+def _report(turn: Turn, result: Run) -> None:
+    turn.update(last_run=result, approved_interpreter=str(turn.project.interpreter))
+    turn.emit(Ran(run=result))
+
+
+def explain_failure(turn: Turn) -> None:
+    result = turn.state.last_run
+    if result is None:
+        turn.say("This scenario has not been run yet.", options=[button("Run it", "run")])
+    elif result.passed:
+        turn.say(f"Nothing failed in the last run. {result.summary}", tone="success")
+    else:
+        reasons = [reason for scenario in result.scenarios if (reason := _reason(scenario))]
+        turn.say("\n\n".join(reasons[:MOST_EXPLAINED]) or result.summary)
+
+
+def _reason(scenario: ScenarioResult) -> str:
+    for step in scenario.steps:
+        if step.status in MEANINGS:
+            values = guide.listed([f"{name} {value}" for name, value in scenario.example.items()])
+            where = f"With {values}, it" if values else f"“{scenario.title}”" if scenario.title else "It"
+            said = f" The step reported: {step.message.rstrip('.')}." if step.message else ""
+            return f"{where} stopped at “{step.keyword.strip()} {step.text}”.{said} {MEANINGS[step.status]}"
+    return scenario.message

@@ -1,0 +1,119 @@
+"""Which step or row the person means by "step 2", "the last one", "the When" or "the one about the oven"."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from bddassist.agent.sentences import TYPES, quotes_hidden
+from bddassist.agent.turn import Turn
+from bddassist.matching.numbers import CARDINAL, ORDINAL
+from bddassist.scenarios.parts import Step
+from step_index.errors import UserError
+from step_index.search.wording import words
+
+_NOUN = r"(?:steps?|lines?|rows?|examples?|options?|alternatives?|choices?|number|no\.?|position|place|spot)"
+_CARDINAL = "|".join(CARDINAL)
+_PLACE = re.compile(
+    r"(?i)(?P<penultimate>\b(?:(?:second|next)[ -](?:to[ -]|from[ -])?last|penultimate|last but one))"
+    r"|(?P<last>\b(?:last|final|latest|newest|previous|bottom|end|most recent|just added)\b)"
+    r"|(?P<top>\b(?:top|beginning|start|front|opening)\b)"
+    rf"|\b(?P<ordinal>{'|'.join(ORDINAL)})\b"
+    rf"|(?<![\w.])(?P<digits>\d{{1,3}})(?:st|nd|rd|th)?\b(?!\.\d)"
+    rf"|(?:\b{_NOUN} |\b(?:and|with|to) |^)(?P<cardinal>{_CARDINAL})\b"
+)
+_TYPE = re.compile(r"(?i)\b(?:the|that|this|my|first|second|third|last) (given|when|then)\b")
+_POINTING = frozenset(
+    {
+        "the",
+        "a",
+        "an",
+        "of",
+        "to",
+        "in",
+        "is",
+        "step",
+        "line",
+        "one",
+        "that",
+        "this",
+        "it",
+        "about",
+        "with",
+        "and",
+    }
+)
+ALIKE = 0.45  # the least similarity at which words describe a step
+
+
+def places(text: str, count: int) -> list[int]:
+    """Every position that the words name, from 0, in a list of that length."""
+    if span := re.search(rf"(?i)\b(first|last) ([2-9]|{_CARDINAL}) {_NOUN}", text):
+        size = min(int(CARDINAL.get(span[2].lower(), span[2])), count)
+        return list(range(size) if span[1].lower() == "first" else range(count - size, count))
+    ends = {"penultimate": count - 2, "last": count - 1, "top": 0}
+    found = []
+    for place in _PLACE.finditer(quotes_hidden(text)):
+        kind = str(place.lastgroup)
+        word = place[kind].lower()
+        found.append(ends[kind] if kind in ends else int({**CARDINAL, **ORDINAL}.get(word, word)) - 1)
+    return found
+
+
+def times(text: str) -> int:
+    """As in "undo twice" and "undo the last 3 changes"."""
+    found = re.search(rf"(?i)\b(\d{{1,2}}|{_CARDINAL}|twice|both)\b", text)
+    return int({**CARDINAL, "twice": 2, "both": 2}.get(found[1].lower(), found[1])) if found else 1
+
+
+def steps_named(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
+    """Empty if the words only point ("it", "that step") or name no step."""
+    if kind := _TYPE.search(text):
+        typed = [index for index, step in enumerate(steps) if step.type == TYPES[kind[1].lower()]]
+        if not typed:
+            raise UserError(
+                f"The scenario has no {kind[1].capitalize()} step.", "Name the step by its number."
+            )
+        return [typed[place] for place in places(text, len(typed)) if 0 <= place < len(typed)] or typed[-1:]
+    quoted = [index for index, step in enumerate(steps) if is_quoted(step, text)]
+    numbered = re.search(rf"(?i)\b{_NOUN} #?\d", text)
+    described = [] if numbered else _described(text, steps)
+    by_place = places(text, len(steps))
+    # In "the step with 12 scones" the number is a value.
+    is_value = bool(described) and any(
+        not 0 <= place < len(steps) or str(place + 1) in steps[described[0]].text.split()
+        for place in by_place
+    )
+    return quoted[-1:] or (described if is_value else by_place) or described or _alike(turn, text, steps)
+
+
+def one_step(turn: Turn, text: str, steps: Sequence[Step]) -> int:
+    """Words that only point mean the last step."""
+    if not steps:
+        raise UserError("The scenario has no steps yet.", "Say what should happen first.")
+    named = steps_named(turn, text, steps)
+    if not named and re.search(r"(?i)\b(?:about|where|says?|saying|mention\w*)\b|[\"“]", text):
+        raise UserError(
+            "I cannot tell which step you mean.", f"Name it by its number, from 1 to {len(steps)}."
+        )
+    return named[0] if named else len(steps) - 1
+
+
+def is_quoted(step: Step, text: str) -> bool:
+    return len(text) >= 0.7 * len(step.text) and fuzz.partial_ratio(step.text.lower(), text.lower()) >= 90
+
+
+def _described(text: str, steps: Sequence[Step]) -> list[int]:
+    asked = {word.rstrip("s") for word in words(text)[1:] if word not in _POINTING}
+    shared = [len(asked & {word.rstrip("s") for word in words(step.text)}) for step in steps]
+    best = max(shared, default=0)
+    return [index for index, number in enumerate(shared) if number == best][-1:] if best else []
+
+
+def _alike(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
+    topic = re.search(r"(?i)\b(?:about|where|says?|saying|mention\w*)\s+(.+)", text)
+    if not topic or not steps:
+        return []
+    asked, *vectors = turn.workspace.index.encoder.encode([topic[1], *(step.text for step in steps)])
+    similarity, index = max((float(asked @ vector), index) for index, vector in enumerate(vectors))
+    return [index] if similarity >= ALIKE else []

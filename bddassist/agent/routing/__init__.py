@@ -1,0 +1,1 @@
+"""Tells what a message asks for, without a language model."""

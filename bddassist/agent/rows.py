@@ -1,0 +1,69 @@
+"""One row of a table, said in words: "minutes 10 and state raw", "10 minutes, raw", "minutes=10"."""
+
+import re
+from collections.abc import Sequence
+
+from bddassist.agent.guide import listed
+from bddassist.agent.sentences import quotes_hidden
+from bddassist.matching.request import unquoted
+from bddassist.scenarios.draft import column_key
+from step_index.errors import UserError
+
+_SEPARATOR = re.compile(
+    r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?|\s+(?:and|with|gives?)\s+"
+)
+_JOINING = r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
+_EDGES = re.compile(rf"(?i)^(?:[\s:=]|(?:{_JOINING})\s)+|(?:[\s:=.]|\s(?:{_JOINING}))+$")
+
+
+def named_columns(text: str, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if _name(column).search(quotes_hidden(text))]
+
+
+def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
+    """Values that come with no column's name fill the remaining columns in order."""
+    row: dict[str, str] = {}
+    unnamed: list[str] = []
+    for piece in _pieces(text):
+        hidden = quotes_hidden(piece)
+        names = [(found, c) for c in columns if c not in row and (found := _name(c).search(hidden))]
+        names.sort(key=lambda each: (each[0].start(), -each[0].end()))
+        names = [each for i, each in enumerate(names) if i == 0 or each[0].start() >= names[i - 1][0].end()]
+        bounds = [0, *(edge for found, _ in names for edge in found.span()), len(piece)]
+        gaps = [_value(piece[start:end]) for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+        for index, (_, column) in enumerate(names):
+            side = (
+                index
+                if gaps[index] and (index or not gaps[-1] or len(names) > 1 or _is_count(gaps[0]))
+                else index + 1
+            )
+            row[column], gaps[side] = gaps[side], ""
+        unnamed += filter(None, gaps)
+    row = {column: value for column, value in row.items() if value}
+    rest = [column for column in columns if column not in row]
+    if len(unnamed) == 1 and len(rest) > 1:
+        unnamed = re.split(r"[\s,]+", unnamed[0])
+    if rest and len(unnamed) != len(rest):
+        model = ", ".join(f"{column} …" for column in columns)
+        raise UserError(f"I need one value each for {listed(columns)}.", f"Say it like this: {model}")
+    row |= dict(zip(rest, unnamed, strict=False))
+    return {column: unquoted(row[column]) for column in columns}
+
+
+def _pieces(text: str) -> list[str]:
+    cuts = [edge for found in _SEPARATOR.finditer(quotes_hidden(text)) for edge in found.span()]
+    bounds = [0, *cuts, len(text)]
+    return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True) if start < end]
+
+
+def _name(column: str) -> re.Pattern[str]:
+    spelling = "[ _-]".join(map(re.escape, column_key(column).removesuffix("s").split()))
+    return re.compile(rf"(?i)(?<![\w<])<?{spelling}s?>?(?![\w>])")
+
+
+def _value(text: str) -> str:
+    return _EDGES.sub("", f" {text} ") if re.search(rf"(?i)\b(?!(?:{_JOINING})\b)\w", text) else ""
+
+
+def _is_count(text: str) -> bool:
+    return text[0].isdigit()

@@ -1,0 +1,48 @@
+"""The surface of a message: keywords, quotes, bullets, and who is doing something."""
+
+import re
+from functools import lru_cache
+
+from bddassist.matching.request import Request
+from step_index.features import keywords
+from step_index.model import STEP_TYPES, StepType
+from step_index.search import syntax
+
+BULLET = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|(?i:AC)[ -]?\d+[.:)]?)\s+(?:\[.\]\s+)?")
+TYPES: dict[str, StepType] = {type: type for type in STEP_TYPES}
+_KEYWORD = re.compile(
+    r"(?i)(?:(?:and|but),?\s+(?=(?:given|when|then)\b))?(given(?:\s+that)?|when|then|and|but)[\s,:]+"
+)
+
+
+def split_keyword(text: str, language: str = "en") -> tuple[str, str]:
+    """The Gherkin keyword in lower-case English, or "", and the rest."""
+    if found := _KEYWORD.match(text):
+        return found[1].split()[0].lower(), text[found.end() :]
+    if language != "en":
+        roles = ("given", "when", "then", "and", "but")
+        own = [(word, role) for role in roles for word in keywords(language, role)]  # type: ignore[arg-type]
+        for word, role in sorted(own, key=lambda pair: -len(pair[0])):
+            if text.casefold().startswith(word.casefold()):
+                return role, text[len(word) :]
+    return "", text
+
+
+def quotes_hidden(text: str) -> str:
+    """Of the same length, so that what is found in it can be cut from `text`."""
+    for start, end in Request(text).quoted:
+        text = text[:start] + "X" * (end - start) + text[end:]
+    return text
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+@lru_cache(maxsize=512)
+def subject(text: str) -> str | None:
+    """The lemma of the main verb's subject: None for an order or a fragment."""
+    for token in syntax.language()(text):
+        if token.dep_ in ("nsubj", "nsubjpass", "expl") and token.head.dep_ == "ROOT":
+            return token.lemma_.lower() if token.head.pos_ in ("VERB", "AUX") else None
+    return None

@@ -1,0 +1,139 @@
+"""Corrections in passing, and answers to "which value?"."""
+
+import re
+from contextlib import suppress
+
+from bddassist.agent.offers import bound, candidate_of
+from bddassist.agent.operations import answers, steps
+from bddassist.agent.pending import Card, Line
+from bddassist.agent.routing.readings import Reading
+from bddassist.agent.sentences import split_keyword, subject
+from bddassist.agent.toolbox import tool
+from bddassist.agent.turn import Turn
+from bddassist.matching.request import unquoted
+from bddassist.matching.results import Candidate
+from step_index.errors import UserError
+
+
+def _has_steps(turn: Turn, reading: Reading) -> bool:
+    return bool(answers.waiting_lines(turn) or turn.draft.steps)
+
+
+@tool(
+    """make that … | make it … | no, make that … | actually make it … | no, … | nope, … | actually …
+    actually, it's … | sorry, … | oops, … | wait, … | sorry, I meant … | I meant … | I mean …
+    I meant to say … | my mistake, it's … | rather … | it should be … | that should be … | should be …
+    no, it should say … | it's … | it is actually … | that's meant to be … | change it to … | change that to …
+    set it to … | switch it to … | correct that to … | bump it up to … | lower it to … | use … | use … instead
+    say … | let's say … | let's go with … | try … instead | put … | how about … | better make it …
+    make that 2 | make it 2 instead | no, 2 | 2 instead | 2, not 2 | not 2 but 2 | 2 instead of 2
+    2 rather than 2 | change 2 to 2 | change the 2 to a 2 | replace 2 with 2 | swap the 2 for 2 | I said 2
+    sorry, 2 of them | only 2 | change the number to … | change the value to … | set the amount to …
+    the number should be … | the value is … | the count should be 2 | wrong number, it's 2 | correction: …
+    typo, it should be … | scratch that, make it … | almost, but it's … | close, but make it …
+    same but with … | I wanted … | hang on, it was … | call her … | call him … | edit | edit it | edit that
+    let me edit it | change the value | I want to change a value | that needs a correction""",
+    applies=_has_steps,
+)
+def correct(turn: Turn, message: str, text: str = "") -> None:
+    """Correct a value in the step just proposed or added, as in "make that 6"."""
+    lines = answers.waiting_lines(turn)
+    incomplete = next((index for index, line in enumerate(lines) if line.missing), None)
+    if text and _is_whole_step(turn, text, lines[incomplete] if incomplete is not None else None):
+        if isinstance(turn.pending, Card):
+            answers.reword(turn, text)
+        elif lines and incomplete is not None:
+            answers.reword(turn, text, incomplete)
+        elif not lines and turn.draft.steps and _restates_last_step(turn, text):
+            steps.change_step(turn, len(turn.draft.steps) - 1, text)
+        else:
+            steps.request(turn, text)
+    elif incomplete is not None:
+        _fill(turn, incomplete, message, text or message)
+    elif not _amend(turn, message, text):
+        if text == message:
+            steps.request(turn, text)
+        elif lines:
+            turn.say(
+                "What should change? Give me the new value, as in “make that 6”, or the step in new words."
+            )
+        else:
+            steps.edit_step(turn, len(turn.draft.steps) - 1)
+
+
+def _is_whole_step(turn: Turn, text: str, incomplete: Line | None) -> bool:
+    if split_keyword(text)[0] in ("given", "when", "then"):
+        return True
+    if len(text.split()) < 3 or unquoted(text) != text:
+        return False
+    match = turn.match(text)
+    if match.status == "missing":
+        return False
+    is_same = incomplete is not None and match.candidates[0].definition.id == incomplete.offers[0].definition
+    is_sentence = subject(text) not in (None, "it", "that", "i")
+    return (match.status == "ready" and (is_same or incomplete is None)) or (is_sentence and not is_same)
+
+
+def _restates_last_step(turn: Turn, text: str) -> bool:
+    last, match = bound(turn, turn.draft.steps[-1]), turn.match(split_keyword(text)[1])
+    return bool(last and match.candidates and match.candidates[0].definition == last.definition)
+
+
+def _fill(turn: Turn, index: int, message: str, text: str) -> None:
+    line = answers.line_at(turn, index)
+    parts = re.split(r",\s+(?:and\s+)?|\s+and\s+", text)
+    if len(line.missing) > 1:
+        if len(parts) == len(line.missing):
+            with suppress(UserError):
+                answers.set_values(turn, dict(zip(line.missing, map(unquoted, parts), strict=True)), index)
+                return
+        if len(text.split()) > 1 and _fills(turn, index, message):
+            return
+    label = re.escape(line.offers[0].blanks[line.missing[0]].label)
+    value = unquoted(
+        re.sub(rf"(?i)^(?:the )?{label}\s*(?:is|are|should be|[:=])\s*|(?<=[\w\"”])\.$", "", text)
+    )
+    try:
+        answers.set_values(turn, {line.missing[0]: value}, index)
+    except UserError:
+        if not _fills(turn, index, message):
+            raise
+
+
+def _fills(turn: Turn, index: int, message: str) -> bool:
+    old = candidate_of(turn, answers.line_at(turn, index).offers[0])
+    new = turn.workspace.matcher.amend(old, message)
+    if new is None or len(new.missing) >= len(old.missing):
+        return False
+    answers.amend(turn, new, index)
+    return True
+
+
+def _amend(turn: Turn, message: str, text: str) -> bool:
+    """Of the steps that can take the correction, one whose old value is named wins; else the latest."""
+    lines = answers.waiting_lines(turn)
+    olds = (
+        [candidate_of(turn, line.offer) if line.offer else None for line in lines]
+        if lines
+        else [bound(turn, step) for step in turn.draft.steps]
+    )
+    ranked = sorted(((_mentions(message, old), index) for index, old in enumerate(olds) if old), reverse=True)
+    for _, index in ranked:
+        old = olds[index]
+        assert old
+        for wording in dict.fromkeys([message, f"make that {text}" if text else message]):
+            new = turn.workspace.matcher.amend(old, wording)
+            if new and new.text != old.text:
+                if lines:
+                    answers.amend(turn, new, index)
+                else:
+                    steps.change_values(turn, index, new)
+                return True
+    return False
+
+
+def _mentions(message: str, candidate: Candidate) -> int:
+    names = [slot.name for slot in candidate.definition.pattern.slots] + [
+        each.text for each in candidate.values
+    ]
+    return sum(bool(name and re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", message)) for name in names)

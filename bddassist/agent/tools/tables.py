@@ -1,0 +1,203 @@
+"""Outlines and their examples, data tables, and blocks of text."""
+
+import re
+from contextlib import suppress
+
+from bddassist.agent import references, rows
+from bddassist.agent.offers import bound
+from bddassist.agent.operations import answers, details, steps
+from bddassist.agent.pending import Card, Question
+from bddassist.agent.routing.readings import Reading
+from bddassist.agent.sentences import split_keyword, subject
+from bddassist.agent.toolbox import tool
+from bddassist.agent.turn import Turn
+from bddassist.scenarios.draft import column_key
+from bddassist.scenarios.tables import looks_like_table, read_table
+from step_index.errors import UserError
+
+
+@tool(
+    """make this an outline | make it a scenario outline | turn it into an outline
+    convert this to a scenario outline | outline | scenario outline | parameterise it
+    parametrize this scenario | make it data-driven | make it a template
+    I want to try it with several values | run this with different values | use placeholders for the values
+    turn the values into parameters | I need an examples table | switch to an outline
+    this should be an outline | make … a placeholder | turn … into a parameter | make … a variable
+    make it an outline over … | parameterise … | make this an outline, varying …
+    turn it into an outline with different …"""
+)
+def make_outline(turn: Turn, text: str = "") -> None:
+    """Turn the scenario into an outline, to try it with several sets of values."""
+    names = [re.sub(r"(?i)^the ", "", name) for name in re.split(r",\s*(?:and\s+)?|\s+and\s+", text) if name]
+    details.make_outline(turn, [name for name in names if name.lower() not in ("it", "this", "values")])
+
+
+def _is_a_row(turn: Turn, message: str) -> bool:
+    """ "Minutes 10, state raw" needs no command in front of it."""
+    columns = turn.draft.placeholders
+    if (
+        not columns
+        or "<" in message
+        or "\n" in message
+        or split_keyword(message)[0] in ("given", "when", "then")
+    ):
+        return False
+    opening = re.split(r"[\s:=]+", message, maxsplit=1)[0]
+    is_bare = opening[:1].isdigit() or bool(rows.named_columns(opening, columns))
+    return is_bare and len(rows.named_columns(message, columns)) == len(columns) > 1 and not turn.pending
+
+
+def _has_rows(turn: Turn, reading: Reading) -> bool:
+    has_table = any(step.table for step in turn.draft.steps) or isinstance(turn.pending, Question)
+    return (
+        bool(turn.draft.placeholders)
+        or has_table
+        or bool({"example", "examples"}.intersection(reading.words))
+    )
+
+
+@tool(
+    """add an example with … | add an example: … | add an example where … | add example … | example: …
+    examples: … | another example: … | another example with … | one more example where … | a second example, …
+    new example … | for example … | as an example use … | give it an example of …
+    include an example in which … | the second example is … | add a row with … | add a row: … | add the row …
+    another row: … | new row … | row: … | one more row with … | next row … | add a case where …
+    another case: … | include the case … | add a test case with … | one more with … | another one: …
+    another with … | try it with … | also try … | try … too | test it with … | also run it for …
+    cover … as well | add a data row … | put … in the examples | add … to the examples table
+    add … as an example | use the values … | add an example | add another example | add a row
+    I have more examples | let me give you an example""",
+    applies=_has_rows,
+    claims=_is_a_row,
+)
+def add_example(turn: Turn, text: str = "") -> None:
+    """Add one row of example values to the outline, as in "minutes 10, state raw"."""
+    if "\n" in text or text.startswith("|"):
+        add_table(turn, text)
+        return
+    index = details.step_for_table(turn)
+    if index is None and not turn.draft.placeholders:
+        details.make_outline(turn)
+    columns = details.expected_columns(turn)
+    if not text:
+        turn.ask(f"Which values? I need: {', '.join(columns)}.", "add_example")
+    elif index is None:
+        row = rows.read_row(text, columns)
+        details.add_example(
+            turn, {name: _as_the_step_takes_it(turn, name, value) for name, value in row.items()}
+        )
+    else:
+        table = turn.draft.step(index).table or (columns,)
+        steps.set_table(turn, index, (*table, tuple(rows.read_row(text, columns).values())))
+
+
+def _as_the_step_takes_it(turn: Turn, column: str, value: str) -> str:
+    """Number words and other units are understood here as they are in a step."""
+    for step in turn.draft.steps:
+        candidate = bound(turn, step) if column in step.placeholders else None
+        for index, each in enumerate(candidate.values if candidate else ()):
+            if candidate and each.text == f"<{column}>":
+                with suppress(UserError):  # the check of the whole row says what is wrong with it
+                    return (
+                        turn.workspace.matcher.with_values(candidate, {index: value}).values[index].text
+                        or value
+                    )
+    return value
+
+
+@tool(
+    """remove example 2 | delete the last example | drop the second example | remove row 2
+    delete the last row | take out the second row | get rid of example 2 | remove that example
+    the last example can go | scrap the second case | I don't need the second example
+    delete row 2 from the examples | remove the last row of the table""",
+    applies=lambda turn, reading: bool(
+        turn.draft.example_rows or any(step.table for step in turn.draft.steps)
+    ),
+    for_model=False,
+)
+def remove_example(turn: Turn, message: str) -> None:
+    index = details.step_for_table(turn)
+    table = () if index is None else turn.draft.step(index).table
+    count = len(table) - 1 if table else len(turn.draft.example_rows)
+    [row, *_] = references.places(message, count) or [count - 1]
+    if index is None or not table:
+        details.remove_example(turn, row)
+    elif 0 <= row < count:
+        steps.set_table(turn, index, table[: row + 1] + table[row + 2 :])
+    else:
+        raise UserError(f"There is no row {row + 1}.", f"The table has {count}.")
+
+
+def _is_a_table(turn: Turn, message: str) -> bool:
+    return looks_like_table(message) and (
+        message.startswith("|") or bool(details.expected_columns(turn)) or "\t" in message
+    )
+
+
+def _may_be_rows(turn: Turn, reading: Reading) -> bool:
+    """The answer to "type the rows" may just as well be the next step."""
+    return (
+        reading.text != reading.lead or bool(re.search(r"[,;|\t]", reading.text)) or not subject(reading.text)
+    )
+
+
+@tool(
+    """add a table | add a data table | attach a table to that step | give the step a table
+    this step needs a table | add a table: … | with this table: … | here is the table: …
+    attach this data table: … | use these rows: … | I want to paste a table
+    import examples from a spreadsheet | let me paste the examples""",
+    applies=_may_be_rows,
+    claims=_is_a_table,
+    for_model=False,
+)
+def add_table(turn: Turn, text: str = "") -> None:
+    columns = details.expected_columns(turn)
+    if not text:
+        turn.ask(f"Type or paste the rows{': ' * bool(columns)}{', '.join(columns)}.", "add_table")
+        return
+    table = read_table(text, columns)
+    names = rows.named_columns(" | ".join(table[0]), columns)
+    if not columns or ("\n" in text and (names or len(table[0]) != len(columns))):
+        details.place_table(turn, table)
+    elif "\n" in text:
+        _append(turn, (columns, *table))
+    elif {column_key(cell) for cell in table[0]} == set(map(column_key, columns)):
+        turn.ask("And the rows?", "add_table")
+    else:
+        _append(turn, (columns, tuple(rows.read_row(text, columns).values())))
+
+
+def _append(turn: Turn, table: tuple[tuple[str, ...], ...]) -> None:
+    index = details.step_for_table(turn)
+    if isinstance(turn.pending, Card):
+        old = turn.pending.line.wish.table
+    else:
+        old = () if index is None else turn.draft.step(index).table
+    details.place_table(turn, (*old, *table[1:]) if old else table)
+
+
+@tool(
+    """add a doc string: … | add a docstring … | attach this text: … | add the text block … | with the text: …
+    give the step this text: … | put this text under step 2: … | the doc string is …
+    attach a text block to step 2: … | add a doc string | attach some text to that step
+    add a block of text to the last step | it needs a multi-line text""",
+    claims=lambda turn, message: message.startswith('"""'),
+    for_model=False,
+)
+def add_text_block(turn: Turn, step: str = "", text: str = "") -> None:
+    if not text:
+        turn.ask("What should the text say?", "add_text_block", step=step)
+        return
+    body = re.sub(r'(?s)\A"""(?:\w*\n)?(.*?)\n?\s*"""\Z', r"\1", text)
+    if isinstance(turn.pending, Card):
+        answers.attach(turn, doc_string=body)
+        return
+    all_steps = turn.draft.steps
+    takers = [
+        i
+        for i, each in enumerate(all_steps)
+        if (found := bound(turn, each)) and found.definition.takes_doc_string
+    ]
+    named = references.places(step, len(all_steps)) if step != text else []
+    [index, *_] = named or takers[-1:] or [references.one_step(turn, "", all_steps)]
+    steps.set_doc_string(turn, index, body)

@@ -1,0 +1,96 @@
+"""`bddassist chat`: the conversation in a terminal."""
+
+import io
+import sys
+import threading
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from bddassist.agent.conversation import Conversation
+from bddassist.agent.events import Entry
+from bddassist.agent.store import list_chats
+from bddassist.agent.terminal import event_lines, pending_lines, printable
+from bddassist.cli.options import add_llm_option
+from bddassist.llm.loader import ModelLoader
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+
+RECALLED_ENTRIES = 6
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_llm_option(parser)
+    parser.add_argument("--list", action="store_true", help="list the stored chats of this project")
+    parser.add_argument(
+        "--resume", nargs="?", const="", metavar="ID", help="go on with a chat (default: the latest)"
+    )
+
+
+def run(options: Namespace) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    workspace = Workspace(options.project)
+    stored = list_chats(workspace.project.root)
+    if options.list:
+        for each in stored:
+            state = "saved" if each.saved else "not saved"
+            _print([f"{each.id}  {each.updated.astimezone():%Y-%m-%d %H:%M}  {each.title} ({state})"])
+        return 0
+    if options.resume == "" and not stored:
+        raise UserError("This project has no chat to go on with.", "Leave out --resume to start one.")
+    loader = ModelLoader(options.llm)
+    if options.llm != "auto":  # a model asked for by name is worth waiting for
+        loader.wait()
+    chat = Conversation(
+        workspace, lambda: loader.model, stored[0].id if options.resume == "" else options.resume
+    )
+    _show(chat, chat.entries[-RECALLED_ENTRIES:])
+    with ThreadPoolExecutor(1) as worker:
+        for message in _typed(chat) if sys.stdin.isatty() else _piped(sys.stdin):
+            answer = worker.submit(chat.send, message)
+            try:
+                answer.result()
+            except KeyboardInterrupt:  # stops the run or the model, and not the chat
+                chat.cancel()
+            _show(chat, answer.result())
+    return 0
+
+
+def _typed(chat: Conversation) -> Iterator[str]:
+    """A paste of several lines arrives as one message."""
+    from prompt_toolkit import PromptSession
+
+    threading.Thread(target=chat.warm_up, daemon=True).start()
+    session: PromptSession[str] = PromptSession("> ")
+    while True:
+        try:
+            yield session.prompt()
+        except EOFError:
+            return
+
+
+def _piped(lines: Iterable[str]) -> Iterator[str]:
+    """One message a line. It goes on after a closing backslash, and through a block in triple quotes."""
+    message = ""
+    for line in lines:
+        message += line.rstrip("\r\n")
+        if message.endswith("\\") or message.count('"""') % 2:
+            message = message.removesuffix("\\") + "\n"
+        elif message.strip():
+            _print([f"> {message}"])
+            yield message
+            message = ""
+    if message.strip():
+        yield message
+
+
+def _show(chat: Conversation, entries: Iterable[Entry]) -> None:
+    _print(
+        [*(line for entry in entries for line in event_lines(entry.event)), *pending_lines(chat.pending), ""]
+    )
+
+
+def _print(lines: Iterable[str]) -> None:
+    print(printable("\n".join(lines)), flush=True)
