@@ -1,6 +1,6 @@
 """Runs pytest and records every scenario's state as lines of JSON: pytest_probe.py RECORDS WANTED ARGUMENT...
 
-WANTED is JSON: `targets`, each a feature file with or without a line and an example (none: every scenario),
+WANTED holds JSON: `targets`, each a feature file and perhaps a line and an example (none: every scenario),
 and `unbound`, a feature file to bind to the collected module for this run only.
 The project's interpreter runs this file, so it imports nothing of ours and suits older Pythons.
 """
@@ -126,6 +126,6 @@ def example_of(item: Any) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    recorder = Recorder(Path(sys.argv[1]), **json.loads(sys.argv[2]))
+    recorder = Recorder(Path(sys.argv[1]), **json.loads(Path(sys.argv[2]).read_text("utf-8")))
     sys.argv[:] = ["pytest", "--color=no", "--continue-on-collection-errors", *sys.argv[3:]]
     sys.exit(pytest.main(sys.argv[1:], plugins=[recorder]))

@@ -34,7 +34,7 @@ class Run(Frozen):
     summary: str
     scenarios: tuple[ScenarioResult, ...] = ()
     output: str = ""  # the start and end of what the runner printed
-    command: str = ""
+    command: str = ""  # for a manual run
     seconds: float = 0
 
     @property

@@ -46,7 +46,7 @@ class Record(BaseModel):
     finished: bool = False
 
 
-def judge(lines: Iterable[str], exit: Exit, root: Path, command: str) -> Run:
+def judge(lines: Iterable[str], exit: Exit, root: Path) -> Run:
     records: dict[str, Record] = {}
     for line in lines:
         with suppress(ValidationError):  # a run that is killed may leave half a line
@@ -62,7 +62,6 @@ def judge(lines: Iterable[str], exit: Exit, root: Path, command: str) -> Run:
         summary=summary,
         scenarios=tuple(scenarios),
         output=exit.output,
-        command=command,
         seconds=round(exit.seconds, 2),
     )
 
@@ -154,7 +153,7 @@ def _tally(scenarios: Sequence[ScenarioResult]) -> str:
 def _cause(output: str) -> str:
     """The line of a runner's output that best says why it stopped."""
     patterns = (
-        r"(?:HOOK|CLEANUP)-ERROR.*",
+        r"(?:HOOK|CLEANUP)-ERROR in [^:\n]*: (.*)",
         r"^(?:E\s+)?(?:\w+\.)*(\w*(?:Error|Exception|AmbiguousStep)\b.*)",
         r"(?:ERROR|error): (.*)",
     )

@@ -3,17 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
-from bddassist.scenarios.parts import Examples, Frozen, Line, Paragraphs, Step, Tags
+from bddassist.scenarios.parts import PLACEHOLDER, Examples, Frozen, Line, Paragraphs, Step, Tags
 from step_index.errors import UserError
 
 Section = Literal["steps", "background", "rule_background"]
-SHARED = (
-    "feature_title",
-    "story",
-    "feature_tags",
-    "background",
-    "language",
-)  # with the file's other scenarios
+# What a scenario has in common with the others in its file.
+SHARED = ("feature_title", "story", "feature_tags", "background", "language")
 
 
 class Origin(Frozen):
@@ -56,6 +51,13 @@ class Draft(Frozen):
     @property
     def placeholders(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for step in self.steps for name in step.placeholders))
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The placeholders, and what may be one in a table or doc string, where <b> is often just text."""
+        texts = [cell for step in self.steps for row in step.table for cell in row]
+        texts += [step.doc_string or "" for step in self.steps]
+        return tuple(dict.fromkeys([*self.placeholders, *PLACEHOLDER.findall("\n".join(texts))]))
 
     @property
     def example_rows(self) -> tuple[dict[str, str], ...]:
@@ -141,21 +143,22 @@ class Draft(Frozen):
         blocks[block : block + 1] = [old.changed(table=table)] if table else []
         return self.changed(examples=blocks)
 
-    def add_example(self, values: Mapping[str, str]) -> Self:
-        """Adds a row to the last block. Names are matched to columns whatever their case."""
+    def add_example(self, *examples: Mapping[str, str]) -> Self:
+        """Adds rows to the last block. Names are matched to columns whatever their case."""
         last = self.examples[-1] if self.examples else Examples()
-        columns = tuple(dict.fromkeys(last.columns + self.placeholders))
-        if not columns:
+        known = tuple(dict.fromkeys(last.columns + self.variables))
+        if not known:
             raise UserError(
                 "This scenario has no <placeholders> for an example to fill.", "Make it an outline first."
             )
-        row = {column: value for name, value in values.items() for column in _named(name, columns)}
-        if lacking := [column for column in self.placeholders if column not in row]:
+        new = [{c: value for name, value in each.items() for c in _named(name, known)} for each in examples]
+        if lacking := [name for name in self.placeholders if any(name not in row for row in new)]:
             raise UserError(
                 f"The example has no value for {', '.join(lacking)}.",
                 f"Give one for each of: {', '.join(self.placeholders)}.",
             )
-        rows = [[each.get(column, "") for column in columns] for each in (*last.rows, row)]
+        columns = [name for name in known if name in last.columns or any(name in row for row in new)]
+        rows = [[row.get(column, "") for column in columns] for row in (*last.rows, *new)]
         return self.with_examples([columns, *rows], max(len(self.examples) - 1, 0))
 
     def remove_example(self, index: int) -> Self:
@@ -172,7 +175,7 @@ class Draft(Frozen):
         return self.changed(title=title, description="", tags=(), steps=(), examples=(), origin=None)
 
     def saved_as(self, current: "Draft") -> Self:
-        """This earlier state of a draft that has since been saved. What it shares with a file is the file's."""
+        """This earlier state of a draft that has since been saved, with the file's shared parts."""
         if current.origin is None:
             return self
         if self.origin is not None and self.origin.file == current.origin.file:

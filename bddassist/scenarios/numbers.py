@@ -10,7 +10,7 @@ from step_index.errors import UserError
 
 _SPELLINGS = {
     mark: re.compile(
-        rf"[-+]?(\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d+)?([eE][-+]?\d\d?)?", re.ASCII
+        rf"[-+]?(\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d+)?([eE][-+]\d\d?)?", re.ASCII
     )
     for mark, group in (".,", ",.")
 }
@@ -34,9 +34,10 @@ def plain_numbers(table: Table, columns: Collection[str] | None = None) -> Table
         if len(marks) > 1 and len(evidence) == 1:
             [marks] = evidence
         if len(marks) > 1 and ("," in cell or ("." in cell and evidence)):
+            readings = " or ".join(_plain(cell, mark) for mark in marks)
             raise UserError(
-                f"In row {row + 1}, the {header[i]} {cell} could be {_plain(cell, '.')} or {_plain(cell, ',')}.",
-                "Write the one that you mean, without a separator between the thousands.",
+                f"In row {row + 1}, the {header[i]} {cell} could mean {readings}.",
+                "Write it with no separator between thousands, and with a point before decimals.",
             )
         rows[row][i] = _plain(cell, marks[0])
     return (header, *map(tuple, rows))

@@ -71,6 +71,11 @@ class Step(Frozen):
     def placeholders(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(PLACEHOLDER.findall(self.text)))
 
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """What a runner gets."""
+        return self.type, self.text, self.table, self.doc_string
+
     def filled(self, row: Mapping[str, str]) -> Self:
         """This step as one example row runs it."""
         return self.changed(
@@ -95,6 +100,4 @@ class Examples(Frozen):
 
 
 def fill(text: str, row: Mapping[str, str]) -> str:
-    for column, value in row.items():
-        text = text.replace(f"<{column}>", value)
-    return text
+    return PLACEHOLDER.sub(lambda found: row.get(found[1], found[0]), text)

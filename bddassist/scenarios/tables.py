@@ -65,17 +65,23 @@ def _split(text: str, columns: Sequence[str]) -> Rows:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if lines and lines[-1].startswith("|"):
         return _tidy(
-            [_pipe_cells(line) for line in lines if not re.fullmatch(r"(\|\s*:?---+:?\s*)+\|?", line)]
+            [_pipe_cells(line) for line in lines if not re.fullmatch(r"(\|\s*:?--+:?\s*)+\|?", line)]
         )
-    readings = []
-    for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        try:
-            readings.append(_tidy(list(reader)))
-        except csv.Error as error:
-            raise UserError(
-                f"Line {reader.line_num} of the table cannot be read.", "Look for a quote that is not closed."
-            ) from error
+    if re.search(r'(?m)(^|[,;\t])"', re.sub(r'(?m)(^|[,;\t]) *"(?:[^"]|"")*+"', r"\1…", text)):
+        raise UserError(
+            "A cell of the table opens a quote that is never closed.", "Close it, or take it out."
+        )
+    try:
+        readings = [
+            _tidy(list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)))
+            for separator in SEPARATORS
+        ]
+    except csv.Error as error:
+        raise UserError(f"The table cannot be read: {error}.", "Save it again as CSV or .xlsx.") from error
+    if len(columns) == 1 and all(
+        any(len(r) == 1 and _matches(r, columns) for r in rows) for rows in readings
+    ):
+        return readings[0]  # one column, whose commas separate nothing
     return max(readings, key=lambda rows: (_best_match(rows, columns), _regularity(rows)))
 
 
@@ -132,8 +138,10 @@ def _header_index(rows: Rows, columns: Sequence[str]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     usual = max(filled[len(rows) // 2 :])
     for index, row in enumerate(rows):
-        is_names = filled[index] > 1 and not any(re.search(r"\d|:$", cell) for cell in row)
-        if filled[index] >= usual or (is_names and filled[index] == len(row) == usual - 1):
+        # Names that are too few for the rows below are still the header, and a fault to report.
+        is_names = filled[index] == len(row) > 1 and not any(re.search(r"\d|:$", cell) for cell in row)
+        is_above_numbers = any(cell.isdecimal() for below in rows[index + 1 : index + 2] for cell in below)
+        if filled[index] >= usual or (is_names and is_above_numbers):
             return index
     return 0
 

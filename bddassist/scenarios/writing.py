@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from gherkin.dialect import DIALECTS
-
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.parts import Step, Table
-from step_index.errors import UserError
+from step_index.features import languages
+from step_index.features.languages import Role
 
 if TYPE_CHECKING:
     from step_index.project import Project
 
 Kind = Literal["gap", "tags", "title", "text", "step", "row", "doc string"]
-STEP_KINDS = ("given", "when", "then", "and", "but")
+STEP_ROLES: tuple[Role, ...] = ("given", "when", "then", "and", "but")
+TITLE_ROLES: tuple[Role, ...] = ("feature", "rule", "background", "scenario", "scenarioOutline", "examples")
 QUOTE = "> "  # put before a line of a description that would otherwise be read as Gherkin
 
 
@@ -33,13 +33,13 @@ class Piece:
 @dataclass(frozen=True)
 class Writer:
     language: str = "en"
-    preferred: Mapping[str, str] = field(default_factory=dict)  # a file's own choice among synonyms
+    preferred: Mapping[Role, str] = field(default_factory=dict)  # a file's own choice among synonyms
 
-    def keyword(self, kind: str) -> str:
-        return self.preferred.get(kind) or _usual_keyword(self.language, kind)
+    def keyword(self, role: Role) -> str:
+        return self.preferred.get(role) or _usual_keyword(self.language, role)
 
     def keywords(self, steps: Sequence[Step]) -> list[str]:
-        return [self.keyword(kind) for kind in _step_kinds(steps)]
+        return [self.keyword(role) for role in _roles(steps)]
 
     def feature(self, draft: Draft) -> list[Piece]:
         return [*self._heading("feature", draft.feature_title, draft.feature_tags), *self._text(draft.story)]
@@ -50,11 +50,7 @@ class Writer:
         return [Piece("gap", "rule"), *self._heading("rule", draft.rule, draft.rule_tags)]
 
     def background(self, steps: Sequence[Step]) -> list[Piece]:
-        return (
-            [Piece("gap", "background"), *self._heading("background", ""), *self._steps(steps)]
-            if steps
-            else []
-        )
+        return [Piece("gap", "background"), *self._heading("background", ""), *self._steps(steps)]
 
     def scenario(self, draft: Draft) -> list[Piece]:
         pieces = [
@@ -68,10 +64,10 @@ class Writer:
             pieces += [Piece("gap", "examples"), *heading, *_rows(block.table)]
         return pieces
 
-    def _heading(self, kind: str, title: str, tags: Sequence[str] = (), depth: int = 0) -> Iterator[Piece]:
+    def _heading(self, role: Role, title: str, tags: Sequence[str] = (), depth: int = 0) -> Iterator[Piece]:
         if tags:
             yield Piece("tags", tuple(tags), " ".join(tags), depth)
-        yield Piece("title", (kind, title), f"{self.keyword(kind)}: {title}".rstrip(), depth)
+        yield Piece("title", (role, title), f"{self.keyword(role)}: {title}".rstrip(), depth)
 
     def _text(self, text: str, before_steps: bool = False) -> Iterator[Piece]:
         """A blank line belongs to the piece after it."""
@@ -80,8 +76,8 @@ class Writer:
             yield Piece("text", (blanks, line), blanks + quote + line, 1)
 
     def _steps(self, steps: Sequence[Step]) -> Iterator[Piece]:
-        for step, kind in zip(steps, _step_kinds(steps), strict=True):
-            yield Piece("step", (kind, step.text), self.keyword(kind) + step.text, 1)
+        for step, role in zip(steps, _roles(steps), strict=True):
+            yield Piece("step", (role, step.text), self.keyword(role) + step.text, 1)
             yield from _rows(step.table)
             if step.doc_string is not None:
                 body = re.sub(r'(?m)^(\s*)"""', r'\1\\"\\"\\"', step.doc_string)
@@ -95,9 +91,9 @@ def to_gherkin(draft: Draft, project: "Project | None" = None) -> str:
     depth = 1 if draft.rule is None else 2
     blocks = [
         (0, writer.feature(draft)),
-        (1, writer.background(draft.background)),
+        (1, writer.background(draft.background) if draft.background else []),
         (1, writer.rule(draft)),
-        (2, writer.background(draft.rule_background)),
+        (2, writer.background(draft.rule_background) if draft.rule_background else []),
         (depth, writer.scenario(draft)),
     ]
     lines = [] if writer.language == "en" else [f"# language: {writer.language}"]
@@ -107,8 +103,7 @@ def to_gherkin(draft: Draft, project: "Project | None" = None) -> str:
 
 
 def language_of(draft: Draft, project: "Project | None") -> str:
-    languages = [feature.language for feature in project.features] if project else []
-    return draft.language or max(dict.fromkeys(languages), key=languages.count, default="en")
+    return draft.language or (project.language if project else "en")
 
 
 def keywords(steps: Sequence[Step], language: str = "en") -> list[str]:
@@ -127,35 +122,26 @@ def table_row(cells: Sequence[str], widths: Sequence[int]) -> str:
 def reads_as_gherkin(line: str, language: str, before_steps: bool) -> bool:
     """Also true of such a line once it is quoted, so that taking one quote off always gives it back."""
     line = re.sub(f"^({QUOTE})+", "", line)
-    dialect = dialect_of(language)
-    titles = tuple(f"{word}:" for kind in dialect if kind not in STEP_KINDS for word in dialect[kind])
-    steps = tuple(word.lower() for kind in STEP_KINDS for word in dialect[kind])
-    return line.startswith(("@", "#", *titles)) or (before_steps and line.lower().startswith(steps))
+    titles = tuple(f"{word}:" for role in TITLE_ROLES for word in languages.keywords(language, role))
+    steps = tuple(word.lower() for role in STEP_ROLES for word in languages.keywords(language, role))
+    return line.startswith(("@", "#", *titles)) or (before_steps and line.lower().startswith(("* ", *steps)))
 
 
 @cache
-def dialect_of(language: str) -> dict[str, list[str]]:
-    """The keywords of each kind."""
-    if language not in DIALECTS:
-        raise UserError(f'Gherkin has no language "{language}".', "Use a code such as en, fr or de.")
-    return {kind: words for kind, words in DIALECTS[language].items() if isinstance(words, list)}
-
-
-@cache
-def _usual_keyword(language: str, kind: str) -> str:
-    dialect = dialect_of(language)
-    words = [word for word in dialect[kind] if word != "* "]
-    if kind in STEP_KINDS:
-        others = {word for other in STEP_KINDS if other != kind for word in dialect[other]}
-        words = [word for word in words if word not in others] or words
+def _usual_keyword(language: str, role: Role) -> str:
+    words = languages.keywords(language, role)
+    if role in STEP_ROLES:
+        others = {
+            word for other in STEP_ROLES if other != role for word in languages.keywords(language, other)
+        }
+        words = tuple(word for word in words if word not in others) or words
         # The French "Et que" and "Et qu'" suit only some sentences.
         return next(word for word in words if not any(word != w and word.startswith(w) for w in words))
-    if kind == "scenario":  # listed after its newer and rarer synonym, "Example"
-        return words[-1]
-    return words[0]
+    # "Scenario" is listed after its newer and rarer synonym, "Example".
+    return words[-1] if role == "scenario" else words[0]
 
 
-def _step_kinds(steps: Sequence[Step]) -> list[str]:
+def _roles(steps: Sequence[Step]) -> list[Role]:
     return [
         ("but" if step.but else "and") if index and steps[index - 1].type == step.type else step.type
         for index, step in enumerate(steps)

@@ -1,0 +1,39 @@
+import argparse
+import sys
+
+from bddassist.running.report import describe
+from bddassist.running.runs import run_saved
+from step_index.project import read_project
+
+TIME_LIMIT = 3600
+EXIT_STATUS = {"passed": 0, "manual": 2}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "targets",
+        nargs="*",
+        metavar="WHAT",
+        help="a folder, a feature file, FILE:LINE or a scenario's title (default: every scenario)",
+    )
+    parser.add_argument(
+        "--time-limit",
+        type=float,
+        default=TIME_LIMIT,
+        metavar="SECONDS",
+        help="stop the run after this long (default: %(default)s)",
+    )
+    parser.add_argument("--verbose", action="store_true", help="also print the runner's own output")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    project = read_project(options.project)
+    if project.interpreter_named_by:
+        print(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.", file=sys.stderr)
+    result = run_saved(project, options.targets, time_limit=options.time_limit)
+    if options.json:
+        print(result.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        print(result.output * options.verbose + describe(result))
+    return EXIT_STATUS.get(result.outcome, 1)

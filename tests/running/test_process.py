@@ -1,0 +1,59 @@
+import os
+import sys
+import threading
+
+import psutil
+import pytest
+
+from bddassist.running.process import KEPT_BYTES, execute
+from step_index.errors import UserError
+
+DETACHES = """
+import subprocess, sys, time
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=True)
+print(child.pid, flush=True)
+"""
+
+
+def python(code, folder, time_limit=60, cancel=None):
+    return execute([sys.executable, "-c", code], folder, os.environ, time_limit, cancel)
+
+
+def ends(pid):
+    try:
+        process = psutil.Process(pid)
+        for _ in range(100):
+            if process.status() == psutil.STATUS_ZOMBIE or psutil.wait_procs([process], 0.1)[0]:
+                return True
+    except psutil.NoSuchProcess:
+        return True
+    return False
+
+
+def test_a_child_that_detached_itself_does_not_outlive_the_run(tmp_path):
+    exit = python(DETACHES, tmp_path)
+    assert (exit.status, exit.stopped) == (0, None)
+    assert ends(int(exit.output))
+
+
+def test_a_process_that_ignores_the_interrupt_is_killed_at_the_time_limit(tmp_path):
+    code = "import signal, time; signal.signal(signal.SIGINT, signal.SIG_IGN); time.sleep(600)"
+    assert python(code, tmp_path, time_limit=0.5).stopped == "timeout"
+
+
+def test_cancel(tmp_path):
+    (cancel := threading.Event()).set()
+    assert python("import time; time.sleep(600)", tmp_path, cancel=cancel).stopped == "cancelled"
+
+
+def test_a_flood_of_output_keeps_its_start_and_end(tmp_path):
+    output = python(
+        "import os; print('first', 'x' * 5_000_000, 'last', flush=True); os.write(1, b'\\xff')", tmp_path
+    ).output
+    assert output.startswith("first") and "last" in output[-10:] and "bytes left out" in output
+    assert len(output) < 2 * KEPT_BYTES + 100
+
+
+def test_a_program_that_is_not_there(tmp_path):
+    with pytest.raises(UserError, match="could not be started"):
+        execute([str(tmp_path / "python")], tmp_path, os.environ, 1)

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+from bddassist.scenarios.changes import Change, plan_edit
+from step_index.errors import UserError
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and file modes")
+
+
+def test_nothing_is_written_before_the_change_is_applied(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"one\r\n")
+    change = Change((plan_edit(tmp_path, "a.txt", "one\r\ntwo\r\n"),)) + Change(
+        (plan_edit(tmp_path, "b/c.txt", "é"),)
+    )
+    assert " one\n+two\n--- /dev/null\n+++ b/b/c.txt" in change.diff
+    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
+    change.apply(tmp_path)
+    assert (tmp_path / "a.txt").read_bytes() == b"one\r\ntwo\r\n"
+    assert (tmp_path / "b/c.txt").read_bytes() == "é".encode()
+
+
+def test_one_file_changed_since_it_was_shown_stops_them_all(tmp_path):
+    change = Change((plan_edit(tmp_path, "a.txt", "ours"), plan_edit(tmp_path, "b.txt", "ours")))
+    (tmp_path / "b.txt").write_bytes(b"theirs")
+    with pytest.raises(UserError, match=r"b\.txt has changed"):
+        change.apply(tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"b.txt": b"theirs"}
+
+
+@posix_only
+def test_a_link_out_of_the_project_is_refused_even_if_made_after_the_plan(tmp_path):
+    (root := tmp_path / "project").mkdir()
+    (outside := tmp_path / "outside").mkdir()
+    change = Change((plan_edit(root, "features/a.feature", "text"),))
+    (root / "features").symlink_to(outside)
+    with pytest.raises(UserError, match="outside the project"):
+        change.apply(root)
+    assert not list(outside.iterdir())
+
+
+@posix_only
+def test_a_link_within_the_project_and_the_mode_of_its_file_stay(tmp_path):
+    (real := tmp_path / "real.txt").write_bytes(b"old")
+    real.chmod(0o750)
+    (tmp_path / "link.txt").symlink_to(real)
+    Change((plan_edit(tmp_path, "link.txt", "new"),)).apply(tmp_path)
+    assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"new", 0o750)
+    assert (tmp_path / "link.txt").is_symlink()

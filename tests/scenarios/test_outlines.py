@@ -1,0 +1,80 @@
+import pytest
+
+from bddassist.scenarios.outlines import example_faults, import_examples, make_outline
+from bddassist.scenarios.saving import plan_save
+from bddassist.scenarios.tables import read_table
+from step_index.errors import UserError
+from tests.scenarios.projects import drafted
+
+PLAIN = drafted(
+    "Given the track is wet", "Given the car is travelling at 90 km/h", "Then the speed is above 80 km/h"
+)
+OUTLINE = drafted(
+    "Given the track is <surface>",
+    "Given the car is travelling at <speed> km/h",
+    "When the driver brakes for <time> seconds",
+)
+
+
+def test_the_values_of_a_scenario_become_its_first_example(racing):
+    outline = make_outline(racing, PLAIN)
+    assert outline.example_rows == ({"surface": "wet", "speed": "90", "expected_speed": "80"},)
+    assert tuple(step.filled(outline.example_rows[0]) for step in outline.steps) == PLAIN.steps
+
+
+def test_values_can_be_varied_one_at_a_time(racing):
+    outline = make_outline(racing, PLAIN, ["wet"]).add_example({"surface": "icy"})
+    assert make_outline(racing, outline, ["90"]).examples[0].table == (
+        ("surface", "speed"),
+        ("wet", "90"),
+        ("icy", "90"),
+    )
+
+
+def test_a_sheet_is_matched_by_name_and_respelt_to_bind(racing):
+    table = read_table("Time;Note;Speed (km/h);Surface\n1,5;x;100,0;Wet\n2;;80;dry", OUTLINE.placeholders)
+    assert import_examples(racing, OUTLINE, table).examples[0].table == (
+        ("surface", "speed", "time"),
+        ("wet", "100", "1.5"),
+        ("dry", "80", "2"),
+    )
+
+
+def test_text_in_a_sheet_is_not_respelt(racing):
+    draft = drafted('Then the garage refuses with "<message>"')
+    assert import_examples(racing, draft, (("message",), ("1,50",))).example_rows == ({"message": "1,50"},)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("surface,speed,time\nwet,fast,1", "Row 1: speed is “fast”, but must be a whole number"),
+        (
+            "surface,speed,time\nwet,1,1\nmuddy,1,1",
+            "Row 2: surface is “muddy”, but must be one of dry, wet, icy",
+        ),
+        ("surface,speed,time\nwet,,1", "speed is empty"),
+        ("surface,speed,time\nwet,1.000,1", "must be a whole number"),
+        ("surface,speed (mph),time\nwet,1,1", "is in mph"),
+        ("surface,speed\nwet,1", "no column called time"),
+        ("surface,speed,time", "no rows"),
+    ],
+)
+def test_a_sheet_that_does_not_fit_names_the_cause(racing, text, cause):
+    with pytest.raises(UserError, match=cause):
+        import_examples(racing, OUTLINE, read_table(text, OUTLINE.placeholders))
+
+
+def test_a_step_that_the_project_lacks_is_no_fault_of_the_examples(racing):
+    assert example_faults(racing, drafted("When <count> birds fly by").add_example({"count": "3"})) == []
+
+
+def test_an_outline_is_saved_only_with_examples_that_bind(racing):
+    with pytest.raises(UserError, match="no examples for <surface>"):
+        plan_save(racing, OUTLINE)
+    with pytest.raises(UserError, match="Example 1: time"):
+        plan_save(racing, OUTLINE.add_example({"surface": "wet", "speed": "1", "time": "long"}))
+
+
+def test_angle_brackets_within_a_value_are_text(racing):
+    assert plan_save(racing, drafted('Then the garage refuses with "<b>No</b>"')).change.edits
