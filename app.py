@@ -1,0 +1,17 @@
+"""The web app: `bddassist ui`, or `streamlit run app.py` in a checkout."""
+
+import streamlit as st
+
+from bddassist.web import server, shell
+
+
+def navigate() -> None:
+    shell.draw(
+        [
+            st.Page("pages/chat.py", title="Chat", icon=":material/forum:", default=True),
+        ]
+    )
+
+
+# Given a function, Streamlit does not serve pages/ by itself. The gate stands before every request.
+app = st.App(navigate, middleware=server.MIDDLEWARE, lifespan=server.lifespan, on_script_error=shell.explain)

@@ -1,0 +1,72 @@
+"""The chat's events as HTML, in which all text is escaped."""
+
+from markupsafe import Markup
+
+from bddassist.agent.events import Event, Ran, Reply, Said, Trouble
+from bddassist.running.results import Run, ScenarioResult, StepResult
+from bddassist.web.markup import Tone, note, tag
+
+MARKS = {"passed": "✓", "failed": "✕", "missing": "?", "broken": "!", "skipped": "–"}
+STATUSES = {
+    "failed": "This check did not hold",
+    "missing": "This step has no code yet",
+    "broken": "This step stopped with an error",
+}
+TONES: dict[str, Tone] = {"passed": "success", "failed": "error", "broken": "error", "manual": "plain"}
+MOST_RESULTS = 50
+
+
+def drawn(event: Event) -> Markup:
+    match event:
+        case Said():
+            return tag("div", "said", event.text)
+        case Reply():
+            return _reply(event)
+        case Trouble():
+            return note(f"{event.cause} {event.remedy}", "warning")
+        case Ran():
+            return _run(event.run)
+
+
+def _reply(reply: Reply) -> Markup:
+    parts = [note(reply.text, reply.tone)]
+    if reply.code:
+        parts.append(tag("div", "code", reply.code.rstrip()))
+    if listed := [option for option in reply.options if not option.call]:
+        items = (tag("li", "", option.label, " ", tag("span", "quiet", option.detail)) for option in listed)
+        parts.append(tag("ul", "", items))
+    if reply.from_model:
+        parts.append(note("Written by the language model, which can be wrong.", "quiet"))
+    return tag("div", "reply", parts)
+
+
+def _run(run: Run) -> Markup:
+    parts = [note(run.summary, TONES.get(run.outcome, "warning"))]
+    if run.outcome == "manual":
+        parts.append(tag("div", "code command", run.command))
+    if len(run.scenarios) == 1:
+        parts += map(_step, run.scenarios[0].steps)
+    else:
+        # With too many to show, those that went wrong matter.
+        many = len(run.scenarios) > MOST_RESULTS
+        shown = [each for each in run.scenarios if not many or each.outcome != "passed"]
+        parts += map(_scenario, shown[:MOST_RESULTS])
+    if run.output and not run.passed:
+        log = tag("div", "code", f"{run.command}\n\n{run.output}".strip())
+        parts.append(tag("details", "", tag("summary", "quiet", "Details for a developer"), log))
+    return tag("div", f"run {run.outcome}", parts)
+
+
+def _scenario(scenario: ScenarioResult) -> Markup:
+    title = ", ".join(f"{name} {value}" for name, value in scenario.example.items()) or scenario.title
+    mark = tag("span", f"mark {scenario.outcome}", MARKS.get(scenario.outcome, "!"))
+    reason = "" if scenario.outcome == "passed" else tag("div", "why", scenario.message)
+    return tag("details", "", tag("summary", "", mark, title, reason), map(_step, scenario.steps))
+
+
+def _step(step: StepResult) -> Markup:
+    words = [tag("b", "", step.keyword.strip()), " ", step.text]
+    if step.status in STATUSES:
+        words.append(tag("div", "why", STATUSES[step.status], f": {step.message}" if step.message else "."))
+    mark = tag("span", f"mark {step.status}", MARKS[step.status])
+    return tag("div", f"result {step.status}", mark, tag("div", "", words))

@@ -1,0 +1,95 @@
+"""The left half: what has been said, what waits for an answer, and the message box."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+
+import streamlit as st
+
+from bddassist.agent.events import Entry, Option, Reply, Said
+from bddassist.agent.operations import details
+from bddassist.web import session
+from bddassist.web.chat import cards, messages
+from bddassist.web.chat.tables import SHEET_TYPES
+from bddassist.web.markup import note, plain, show, show_error, tag
+
+PAGE = 40  # entries drawn at first, so that a long chat is as quick as a short one
+FOLLOW = Path(__file__).with_name("follow.js").read_text("utf-8")
+
+
+def draw() -> None:
+    worker, chat = session.worker(), session.chat()
+    busy = worker.busy  # asked before the chat is read: if the turn ends meanwhile, the page is drawn again
+    entries = chat.entries
+    with st.container(key="scroller"), st.container(key="transcript"):
+        options = () if busy else _live_options(entries)
+        _transcript(entries)
+        # A new key for each turn: no click lands on a later card, and no field keeps an earlier value.
+        with st.container(key=f"turn-{chat.id}-{len(entries)}"):
+            if busy:
+                _activity()
+            else:
+                _buttons(options, f"option-{len(entries)}")
+                if worker.failure:
+                    show_error(worker.failure)
+                cards.draw(chat.pending, f"{chat.id}-{len(entries)}")
+                if not options and (suggestions := chat.suggestions()):
+                    show(note("Things to try" if len(entries) == 1 else "Often next", "quiet"))
+                    _buttons(suggestions, f"suggestion-{len(entries)}")
+    st.chat_input(
+        "Say what should happen, or ask a question",
+        key="message",
+        accept_file=True,
+        file_type=SHEET_TYPES,
+        on_submit=_send,
+    )
+    with st.container(key="follow"):
+        st.html(f"<script>{FOLLOW} // {chat.id} {len(entries)} {busy}</script>", unsafe_allow_javascript=True)
+
+
+def _send() -> None:
+    message, worker = st.session_state.message, session.worker()
+    if message.text.strip():
+        worker.start(partial(worker.chat.send, message.text))
+    for file in message.files:
+        session.act(details.upload_table, file.name, file.getvalue())
+
+
+def _live_options(entries: Sequence[Entry]) -> list[Option]:
+    """Only the latest answer's options are still buttons. It can be two entries long."""
+    answer = takewhile(lambda event: not isinstance(event, Said), (each.event for each in entries[:-3:-1]))
+    return next((list(event.options) for event in answer if isinstance(event, Reply) and event.options), [])
+
+
+def _transcript(entries: Sequence[Entry]) -> None:
+    shown = st.session_state.get("shown", PAGE)
+    with st.container(horizontal_alignment="center", key="earlier"):
+        if len(entries) > shown:
+            more = partial(st.session_state.update, shown=shown * 3)
+            st.button("Show earlier messages", type="tertiary", on_click=more)
+    show(tag("div", "messages", (messages.drawn(entry.event) for entry in entries[-shown:])))
+
+
+def _buttons(options: Sequence[Option], key: str) -> None:
+    worker = session.worker()
+    calls = [(option, option.call) for option in options if option.call]
+    if not calls:
+        return
+    with st.container(horizontal=True, gap="xsmall", key=f"chips-{key}"):
+        for number, (option, call) in enumerate(calls):
+            label = plain(option.label) + (f" :gray[{plain(option.detail)}]" if option.detail else "")
+            follow = partial(worker.start, partial(worker.chat.follow, call))
+            st.button(label, f"{key}-{number}", on_click=follow, size="small", wrap=True)
+
+
+@st.fragment(run_every=0.25)
+def _activity() -> None:
+    worker, opened = session.worker(), session.project()
+    if not worker.busy:
+        st.rerun()
+    idle = "Getting to know the project’s steps…" if opened and opened.warming.is_alive() else "One moment…"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("div", "working", worker.activity or idle))
+        if worker.activity:
+            st.button("Cancel", "cancel", on_click=worker.cancel, size="small")

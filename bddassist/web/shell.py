@@ -1,0 +1,38 @@
+"""The frame around every page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from bddassist.web import session, sidebar, welcome
+from bddassist.web.markup import show_error
+from bddassist.web.worker import UNEXPECTED
+from step_index.errors import UserError
+
+STYLE = Path(__file__).with_name("style.css")
+
+
+def draw(pages: Sequence[st.Page]) -> None:
+    st.set_page_config("bddassist", page_icon="🥒", layout="wide", initial_sidebar_state=250)
+    st.html(STYLE)
+    opened = session.project()
+    page = st.navigation(pages, position="sidebar" if opened else "hidden")
+    if not opened:
+        welcome.draw()
+        return
+    with st.sidebar:
+        sidebar.draw(opened, in_chat=not page.url_path)
+    try:
+        opened.workspace.refresh()
+        page.run()
+    except UserError as error:
+        show_error(error)
+    if dialog := st.session_state.pop("dialog", None):
+        dialog()
+
+
+def explain(error: Exception) -> bool:
+    """Stands in for Streamlit's traceback, which goes to the terminal."""
+    show_error(error if isinstance(error, UserError) else UNEXPECTED)
+    return True

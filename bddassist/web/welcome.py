@@ -1,0 +1,53 @@
+"""The first page when no project is open."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from bddassist.scenarios.example import copy_example
+from bddassist.web import services, session
+from bddassist.web.markup import plain, show_error
+from step_index.errors import UserError
+from step_index.folders import data_folder
+
+
+def draw() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=560, gap="medium"):
+        st.space("medium")
+        st.title("Welcome to bddassist", anchor=False)
+        st.markdown(
+            "Say what should happen, in your own words. It finds the steps that your project already has, "
+            "fills in the values, and saves and runs the scenario. Everything stays on this computer."
+        )
+        try:
+            if folder := _chosen_folder():
+                session.use_project(services.open_project(folder))
+                st.rerun()
+        except UserError as error:
+            show_error(error)
+
+
+def _chosen_folder() -> Path | None:
+    last = services.last_project()
+    resume = last and st.button(f"Continue with {plain(last.name)}", help=plain(str(last)), type="primary")
+    with st.container(border=True):
+        st.subheader("Try the example", anchor=False)
+        st.caption(
+            "A small racing game with its steps and scenarios. You get a copy of your own to play with."
+        )
+        example = st.button("Open the racing game", type="secondary" if last else "primary")
+    with st.form("folder"):
+        st.subheader("Open your project", anchor=False)
+        typed = st.text_input(
+            "The folder that holds its features and steps", placeholder=str(Path.home() / "shop")
+        )
+        own = st.form_submit_button("Open")
+    if own:
+        folder = Path(typed.strip().strip("\"'"))  # "Copy as path" adds quotes
+        if not folder.parts or not folder.expanduser().is_dir():
+            raise UserError("There is no such folder.", "Copy its full path from your file manager.")
+        return folder
+    if example:
+        copy = data_folder() / "racing"
+        return copy if copy.is_dir() else copy_example(copy)
+    return last if resume else None
