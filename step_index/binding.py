@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from step_index.errors import Problem
-from step_index.model import Binding, Definition, Runner, StepType
+from step_index.model import Binding, Definition, Runner, Status, StepType
 from step_index.suite import Gap, Suite
 
 
@@ -15,6 +15,7 @@ class Binder:
         self._runner = runner
         self._definitions = {definition.id: definition for definition in definitions}
         self._ranks = {suite: {d.id: rank for rank, d in enumerate(suite.definitions)} for suite in suites}
+        self._unsure = {suite: {d.id for d in suite.definitions if not d.certain} for suite in suites}
         self._by_word = _by_rarest_word(self._definitions.values())
         self._too_slow: set[str] = set()
         self._known: dict[tuple[Suite, StepType | None, str], Binding] = {}
@@ -46,7 +47,8 @@ class Binder:
         ]
         if rivals:
             return Binding("ambiguous", rivals=(first, *rivals))
-        return Binding("defined" if first.certain else "unknown", first, first.pattern.bind(text) or ())
+        status: Status = "unknown" if first.id in self._unsure[suite] else "defined"
+        return Binding(status, first, first.pattern.bind(text) or ())
 
     def _matching(self, suite: Suite, type: StepType | None, text: str) -> tuple[list[Definition], bool]:
         """The definitions that match, in the runner's order, and whether one gave no answer in time."""

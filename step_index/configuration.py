@@ -11,6 +11,7 @@ from step_index.files import Files
 from step_index.model import Runner
 
 SETTINGS_FILE = "bddassist.toml"
+_OTHERS_TABLES = {"coverage"}  # read and checked by the code that uses them
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def read_settings(files: Files) -> Settings:
             f"{SETTINGS_FILE} cannot be read: {error}.", "Correct it, and save it as UTF-8."
         ) from error
     known = Settings.__dataclass_fields__
-    for key in table.keys() - known:
+    for key in table.keys() - known - _OTHERS_TABLES:
         raise UserError(f"{SETTINGS_FILE} has no setting “{key}”.", f"Use {', '.join(known)}.")
     runner, interpreter = table.get("runner"), table.get("interpreter")
     if runner not in (None, *get_args(Runner)):

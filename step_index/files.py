@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from step_index.errors import Problem
 
@@ -25,22 +26,35 @@ _BUILD_OUTPUT = {
 
 
 class Files:
-    """`earlier` lends what it has parsed, for the files that have not changed since."""
+    """`earlier` lends what it has parsed of unchanged files. `planned` stands in for what is on disk."""
 
-    def __init__(self, root: Path, earlier: "Files | None" = None) -> None:
+    def __init__(
+        self, root: Path, earlier: "Files | None" = None, planned: Mapping[Path, bytes] | None = None
+    ) -> None:
         self.root = root
+        self._planned = planned or {}
         self.problems: dict[Problem, None] = {}
         self._listed: list[str] = []
         self._folders: dict[str, Stamp] = {}
         self._stamps: dict[str, Stamp] = {}
         self._earlier = earlier._parsed if earlier else {}
-        self._parsed: dict[tuple[str, Hashable], tuple[Stamp, Any]] = {}
+        self._parsed: dict[tuple[str, Hashable], tuple[Stamp | bytes, Any]] = {}
         self._entries = 0
         self._walk(str(root), (str(root),))
-        self.paths = [Path(path) for path in self._listed]
+        self._paths = {text: Path(text) for text in (*self._listed, *map(str, self._planned))}
 
     def ending(self, *endings: str) -> list[Path]:
-        return [path for text, path in zip(self._listed, self.paths, strict=True) if text.endswith(endings)]
+        return [path for text, path in self._paths.items() if text.endswith(endings)]
+
+    def has(self, path: Path) -> bool:
+        return str(path) in self._paths
+
+    def names_in(self, folder: Path) -> frozenset[str]:
+        """For any folder, also outside the project."""
+        names = [path.relative_to(folder).parts[0] for path in self._planned if folder in path.parents]
+        with suppress(OSError, ValueError):
+            names += os.listdir(folder)  # noqa: PTH208
+        return frozenset(names)
 
     def name(self, path: Path) -> str:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
@@ -49,9 +63,12 @@ class Files:
         self.problems[Problem(self.name(path), line, cause, remedy)] = None
 
     def watch(self, path: Path) -> None:
-        self._stamps.setdefault(str(path), _stamp(str(path)))
+        if str(path) not in self._stamps:
+            self._stamps[str(path)] = _stamp(str(path))
 
     def read(self, path: Path, *, quietly: bool = False) -> bytes | None:
+        if path in self._planned:
+            return self._planned[path]
         self.watch(path)
         try:
             status = path.stat()
@@ -75,7 +92,8 @@ class Files:
     ) -> T | None:
         """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read."""
         self.watch(path)
-        entry, stamp = (str(path), key), self._stamps[str(path)]
+        entry = (str(path), key)
+        stamp = self._planned.get(path, self._stamps[str(path)])
         known = self._parsed.get(entry) or self._earlier.get(entry)
         if known is None or known[0] != stamp:
             data = self.read(path, quietly=quietly)
@@ -83,8 +101,7 @@ class Files:
                 return None
             known = (stamp, parse(data))
         self._parsed[entry] = known
-        result: T = known[1]
-        return result
+        return cast(T, known[1])
 
     def changed(self) -> bool:
         if any(_stamp(path) != stamp for path, stamp in list(self._stamps.items())):

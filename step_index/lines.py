@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from step_index.binding import Binder
 from step_index.errors import Problem
-from step_index.features import Feature, FeatureError, Run, Step, parse_feature, runs
+from step_index.features import Feature, FeatureError, Run, Step, keywords, parse_feature, runs
 from step_index.files import Files
 from step_index.model import Binding, Definition, Runner, Usage
 from step_index.suite import Suite
@@ -60,20 +61,15 @@ def _refusals(feature: Feature, data: bytes) -> Iterator[Problem]:
         cause = f"The file starts with a byte order mark, which {feature.runner} cannot read."
         yield Problem(feature.file, 1, cause, "Save it as UTF-8 without BOM.")
     if feature.runner == "pytest-bdd":
-        from step_index.features import keywords
-
         openers = {w.strip() for role in ("given", "when", "then") for w in keywords(feature.language, role)}
-        for part in (feature, *feature.rules):
-            for block in (part.background, *part.scenarios):
-                if block and block.steps and block.steps[0].keyword not in openers:
-                    cause = (
-                        f"pytest-bdd cannot begin a scenario or background with “{block.steps[0].keyword}”."
-                    )
-                    yield Problem(feature.file, block.steps[0].line, cause, "Begin with Given, When or Then.")
+        for block in feature.blocks():
+            if block.steps and block.steps[0].keyword not in openers:
+                cause = f"pytest-bdd cannot begin a scenario or background with “{block.steps[0].keyword}”."
+                yield Problem(feature.file, block.steps[0].line, cause, "Begin with Given, When or Then.")
 
 
 def places(
-    path: Path, feature: Feature, expanded: Sequence[Run], suites: Sequence[Suite]
+    path: Path, feature: Feature, expanded: Sequence[Run], suites: Sequence[Suite], binder: Binder
 ) -> Iterator[tuple[Step, tuple[str, ...], str, Suite, bool]]:
     """Each line once for each text and suite: the step, its tags, scenario and suite, and whether it runs."""
     last_named = {scenario.name: scenario for _, scenario in feature.all_scenarios()}
@@ -86,6 +82,8 @@ def places(
         running = [
             s for s in suites if s.runs and not dropped and name in s.only_scenarios.get(path, (name,))
         ]
+        if feature.runner == "cucumber-jvm" and len(running) > 1:
+            running = [_most_fitting(running, run, binder)]
         met.append((not running, run, running or suites[:1]))
     for idle, run, its_suites in sorted(met, key=lambda entry: entry[0]):
         for suite in its_suites:
@@ -100,6 +98,15 @@ def places(
     for step in feature.all_steps():
         if step.line not in lines and "<" not in step.text:
             yield _as_matched(step, suites[0]), feature.tags, "", suites[0], suites[0].runs
+
+
+def _most_fitting(suites: Sequence[Suite], run: Run, binder: Binder) -> Suite:
+    """Runner classes share features out by tags, often given on the command line, so the steps decide."""
+
+    def defined(suite: Suite) -> int:
+        return sum(binder.bind(suite, s.type, s.text, remember=True).status == "defined" for s in run.steps)
+
+    return max(suites, key=defined)
 
 
 def _as_matched(step: Step, suite: Suite) -> Step:

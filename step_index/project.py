@@ -1,6 +1,7 @@
 """A project's definitions and features, and which binds to which."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -56,7 +57,8 @@ class Project:
             for path in suite.features:
                 self._suites_of[path].append(suite)
 
-        found = {d.id: d for suite in self.suites for d in suite.definitions}
+        everything = (definition for suite in self.suites for definition in suite.definitions)
+        found = {definition.id: definition for definition in sorted(everything, key=lambda d: d.certain)}
         self._binder = Binder(self.runner, self.suites, found.values())
         self.features, lines = self._read_features()
         better = attachments_seen(lines, self.runner)
@@ -74,7 +76,9 @@ class Project:
             if read := read_feature(self._files, path, self.runner, suites[0].language):
                 feature, expanded = read
                 features.append(feature)
-                for step, tags, scenario, suite, runs in places(path, feature, expanded, suites):
+                for step, tags, scenario, suite, runs in places(
+                    path, feature, expanded, suites, self._binder
+                ):
                     binding = self._binder.bind(suite, step.type, step.text, remember=True)
                     lines.append(Line(feature.file, step, binding, tags, scenario, suite, runs))
         return tuple(features), lines
@@ -106,7 +110,7 @@ class Project:
         return tuple(tuple(value for value, _ in count.most_common()) for count in counts)
 
     def bind(self, type: StepType | None, text: str, feature: str | None = None) -> Binding:
-        """For a line of that feature file, which need not exist. With none, in the first suite that knows it."""
+        """For a line of that feature, which need not exist; with none, in the first suite that knows it."""
         suites = [self.suite(feature)] if feature else self.suites
         best = Binding("undefined")
         for suite in suites:
@@ -140,6 +144,15 @@ class Project:
 
     def refreshed(self) -> "Project":
         return Project(Files(self.root, self._files)) if self._files.changed() else self
+
+    def with_files(self, texts: Mapping[str, str]) -> "Project":
+        """The project as it would be with these files written. Nothing is."""
+        planned = {self.root / file: text.encode("utf-8") for file, text in texts.items()}
+        return Project(Files(self.root, self._files, planned))
+
+    def source(self, file: str) -> str:
+        """The text of a definition's file."""
+        return (self._files.read(self.root / file, quietly=True) or b"").decode("utf-8-sig", "replace")
 
     @cached_property
     def _usages(self) -> dict[str, tuple[Usage, ...]]:

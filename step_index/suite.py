@@ -27,6 +27,9 @@ class Suite:
     gaps: list[Gap] = field(default_factory=list)
     step_folders: list[Path] = field(default_factory=list)
     language: str = "en"
+    base_folder: Path | None = (
+        None  # behave's, with steps/ and environment.py; pytest-bdd's for feature paths
+    )
     test_module: Path | None = None
     only_scenarios: dict[Path, set[str]] = field(default_factory=dict)  # of features run in part
     runs: bool = True  # False for features that nothing runs

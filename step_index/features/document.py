@@ -105,8 +105,12 @@ class Feature(Section):
             for scenario in rule.scenarios:
                 yield rule, scenario
 
+    def blocks(self) -> Iterator[Background | Scenario]:
+        """Everything that holds steps, in the order of the file."""
+        parts: tuple[Feature | Rule, ...] = (self, *self.rules)
+        for part in parts:
+            yield from filter(None, (part.background, *part.scenarios))
+
     def all_steps(self) -> Iterator[Step]:
         """Every step line once, as written."""
-        for part in (self, *self.rules):
-            for block in (part.background, *part.scenarios):
-                yield from block.steps if block else ()
+        return (step for block in self.blocks() for step in block.steps)

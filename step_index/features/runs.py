@@ -21,7 +21,7 @@ class Run:
 
 def runs(feature: Feature) -> Iterator[Run]:
     for rule, scenario in feature.all_scenarios():
-        parents = [feature, rule] if rule else [feature]
+        parents: list[Feature | Rule] = [feature, rule] if rule else [feature]
         tags = (*(tag for parent in parents for tag in parent.tags), *scenario.tags)
         background = tuple(
             step for parent in parents if parent.background for step in parent.background.steps

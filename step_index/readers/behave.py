@@ -64,9 +64,10 @@ def read(files: Files, settings: Settings, environment: Environment) -> Reading:
             layout.features,
             loader.definitions(),
             list(loader.gaps),
-            [folder for folder in folders if folder.is_dir()],
+            [folder for folder in folders if folder.is_dir() or files.names_in(folder)],
             str(layout.options.get("lang") or "en"),
             drops_colons=is_old,
+            base_folder=layout.base,
         )
         reading.suites.append(suite)
     problems = dict(files.problems)  # a fault in a file that behave never loads stops nothing

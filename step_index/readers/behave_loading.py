@@ -59,7 +59,7 @@ class BehaveLoader(Registrar):
         }
 
     def load(self, environment_file: Path, step_folders: Sequence[Path]) -> None:
-        if environment_file.is_file():
+        if self.files.has(environment_file):
             self.execute(Module("builtins", environment_file))
         self._default_matcher = self._matcher
         self.sources.search_path[:0] = [str(folder) for folder in step_folders]
@@ -88,6 +88,10 @@ class BehaveLoader(Registrar):
         library, name = external.name.partition(".")[0], external.name.rpartition(".")[2]
         if library in ("behave", "cucumber_expressions") and name in self._api:
             return self._api[name]
+        if external.name.startswith("behave.parameter_type.parse_"):
+            from behave import parameter_type
+
+            return Instance({"pattern": getattr(getattr(parameter_type, name, None), "pattern", HOLE)})
         if external.missing and name in self._decorators and library != "allure":
             return Native(partial(self._decorator, DECORATORS[name.lower()], certain=False), registers=True)
         return super().modelled(external)

@@ -12,7 +12,7 @@ from step_index.environment import Environment
 from step_index.errors import Problem
 from step_index.files import Files
 from step_index.model import Definition
-from step_index.readers.java.modules import Modules
+from step_index.readers.java.modules import BUILD_FILES, Modules
 from step_index.suite import Gap, Reading, Suite, common_folder
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ _GLUE_PROPERTY = re.compile(rb"^\s*cucumber\.glue\s*[=:](.*)", re.MULTILINE)
 
 
 def is_used(files: Files) -> bool:
+    if files.ending(".feature") and files.ending(*BUILD_FILES):
+        return True
     return bool(
         _mentioning(files, _CUCUMBER, ".java")
         or _mentioning(files, _OTHER_LANGUAGE, ".kt", ".scala", ".groovy")
@@ -92,14 +94,13 @@ class _Build:
     def suites(self, module: Path, features: list[Path]) -> Iterator[Suite]:
         runners = [glue.options for glue in self.glue.get(module, ()) if glue.options]
         configured = self._configured_glue(module)
-        packages: dict[Path, list[str | None]] = {path: [] for path in features}
-        for options in runners:
-            for path in features:
-                if any(_selects(entry, path) for entry in options.features or [None]):
-                    packages[path] += options.glue or configured or [None]
         by_packages: dict[tuple[str | None, ...], list[Path]] = defaultdict(list)
-        for path, names in packages.items():
-            by_packages[tuple(dict.fromkeys(names or configured))].append(path)
+        for path in features:
+            running = [r for r in runners if any(_selects(entry, path) for entry in r.features or [None])]
+            for packages in dict.fromkeys(
+                [tuple(r.glue or configured) for r in running] or [tuple(configured)]
+            ):
+                by_packages[packages].append(path)
         for glue, paths in by_packages.items():
             yield self.suite(module, paths, glue)
 

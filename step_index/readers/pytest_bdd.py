@@ -136,7 +136,8 @@ class _Session:
     def _suite(self, path: Path, scopes: list[Module], bound: Bound) -> Suite:
         definitions, gaps = _visible([*self._plugins.values(), *scopes])
         if self.loader.lost_modules:
-            definitions += [replace(definition, certain=False) for definition in self.stray_steps()]
+            seen = set(definitions)
+            definitions += [replace(d, certain=False) for d in self.stray_steps() if d not in seen]
         scenarios: dict[Path, set[str | None]] = defaultdict(set)
         features = self.files.ending(".feature")
         for target, scenario in bound.paths:
@@ -153,6 +154,7 @@ class _Session:
             definitions,
             [*gaps, *self.loader.gaps],
             _folders(self.files, definitions) or [path.parent],
+            base_folder=self.loader.base_folder or path.parent,
             test_module=path,
             only_scenarios={
                 f: set(filter(None, names)) for f, names in scenarios.items() if None not in names
@@ -177,7 +179,7 @@ class _Session:
         folders = [folder for folder in reversed(path.parents) if folder.is_relative_to(self.root)]
         conftests = [folder / "conftest.py" for folder in folders]
         return [
-            self._load(conftest) for conftest in conftests if conftest in self._paths and conftest != path
+            self._load(conftest) for conftest in conftests if self.files.has(conftest) and conftest != path
         ]
 
     def _load(self, path: Path) -> Module:

@@ -42,7 +42,7 @@ class PytestBddLoader(Registrar):
     def __init__(self, sources: Sources, base_folder: Path | None) -> None:
         super().__init__(sources)
         self.bound: dict[Path, Bound] = {}
-        self._base_folder = base_folder
+        self.base_folder = base_folder
         self._api = {
             **{
                 name: Native(partial(self._typed, DECORATORS[name]), True)
@@ -106,7 +106,7 @@ class PytestBddLoader(Registrar):
         # A helper's call counts for the test module that is being loaded.
         bound = self.bound.setdefault(self.frames[0].module.file or caller, Bound())
         if is_plain([path, base]) and isinstance(path, str | Path):
-            folder = self.files.root / str(base) if base else self._base_folder or caller.parent
+            folder = self.files.root / str(base) if base else self.base_folder or caller.parent
             bound.paths.append((Path(os.path.normpath(folder / path)), scenario))
         else:
             bound.unsure = True

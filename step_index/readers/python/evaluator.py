@@ -53,8 +53,10 @@ class Evaluator(Imports):
         return Problem(files.name(file or files.root), self.line or None, cause, remedy or DRY_RUN)
 
     def lose_track(self, cause: str, remedy: str = "", *, of_modules: bool = False) -> None:
-        self.gaps.append(Gap(self.note(cause, remedy)))
-        self.lost_modules |= of_modules
+        # The application's own modules are read only for their constants, and hide no steps.
+        if not self.reading_constants:
+            self.gaps.append(Gap(self.note(cause, remedy)))
+            self.lost_modules |= of_modules
 
     def attribute(self, value: Any, name: str) -> Any:
         if name in _LOADING_METHODS and not isinstance(value, Module | Instance):
@@ -146,7 +148,9 @@ class Evaluator(Imports):
 def _parameters(function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> dict[str, Any]:
     signature = function.node.args
     positional = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
-    names = dict.fromkeys([*positional, *(parameter.arg for parameter in signature.kwonlyargs)], UNKNOWN)
+    names: dict[str, Any] = dict.fromkeys(
+        [*positional, *(parameter.arg for parameter in signature.kwonlyargs)], UNKNOWN
+    )
     extra = {name: value for name, value in keywords.items() if name not in names}
     names.update(function.defaults)
     names.update(zip(positional, arguments, strict=False))

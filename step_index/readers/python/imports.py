@@ -35,6 +35,7 @@ class Imports(Statements):
         self.frames: list[Scope] = []
         self.visited: set[Path] = set()
         self.imports_missing = False
+        self.reading_constants = 0
         self._step_libraries: set[str] = set()
         self._given_up = 0
 
@@ -113,11 +114,19 @@ class Imports(Statements):
     def module_attribute(self, module: Module, name: str) -> Any:
         if self._is_foreign(module):
             return External(f"{module.name}.{name}")
-        if name in self.execute(module).names:
+        if name in self._names_of(module):
             value = module.names[name]
             is_circular = isinstance(value, Deferred) and value.module is module and value.name == name
             return UNKNOWN if is_circular else self.settled(value)
         return module.names if name == "__dict__" else self.submodule(module, name) or UNKNOWN
+
+    def _names_of(self, module: Module) -> dict[str, Any]:
+        """A module that leads to steps was followed when it was imported; any other is followed now."""
+        self.reading_constants += 1
+        try:
+            return self.execute(module).names
+        finally:
+            self.reading_constants -= 1
 
     def _is_foreign(self, module: Module) -> bool:
         """An installed library without steps is never read."""
@@ -179,7 +188,7 @@ class Imports(Statements):
             return self.star_names(module.name)
         if self._is_foreign(module):
             return {}
-        names = self.execute(module).names
+        names = self._names_of(module)
         listed = items_of(names.get("__all__"))
         if listed is None or not is_plain(listed):
             if "__all__" in names and module.folders:

@@ -25,7 +25,8 @@ FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, O
 
 _BINARY: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.BitOr: operator.or_, ast.BitAnd: operator.and_,
+    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod,
+    ast.BitOr: operator.or_, ast.BitAnd: operator.and_,
 }  # fmt: skip
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,

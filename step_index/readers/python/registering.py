@@ -139,7 +139,7 @@ class Registrar(Evaluator):
     def load_file(self, path: Path) -> Module:
         """Imports a file under the name that its packages give it."""
         top = path.parent
-        while (top / "__init__.py").is_file() and top != top.parent:
+        while self.files.has(top / "__init__.py") and top != top.parent:
             top = top.parent
         if str(top) not in self.sources.search_path:
             self.sources.search_path.insert(0, str(top))

@@ -130,10 +130,7 @@ class Sources:
 
     def _listing(self, folder: Path) -> frozenset[str]:
         if folder not in self._listings:
-            try:
-                self._listings[folder] = frozenset(path.name for path in folder.iterdir())
-            except (OSError, ValueError):
-                self._listings[folder] = frozenset()
+            self._listings[folder] = self.files.names_in(folder)
             if folder in self._environment.site_packages:
                 self.files.watch(folder)
         return self._listings[folder]

@@ -1,0 +1,1 @@
+"""Undefined, ambiguous, unused and near-duplicate steps."""

@@ -1,0 +1,90 @@
+"""Loads a project's steps in its own runner and says what takes each line: probe.py QUESTION REPLY
+
+The project's interpreter runs this file, so it imports nothing of ours and suits older Pythons.
+behave's own dry run is of no use here: its JSON gives an undefined step the next step's match.
+"""
+
+from __future__ import annotations
+
+import inspect
+import json
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+
+def ask_behave(base: str, steps: list[str], lines: list[Any]) -> list[Any]:
+    runner = import_module("behave.runner").Runner(
+        import_module("behave.configuration").Configuration([base])
+    )
+    runner.base_dir = runner.config.base_dir = base
+    sys.path.insert(1, base)
+    runner.load_hooks()
+    import_module("behave.runner_util").load_step_modules(steps)
+    registry = import_module("behave.step_registry").registry
+    replies = []
+    for feature, line, type, text in lines:
+        found = registry.find_step_definition(SimpleNamespace(step_type=type, name=text))
+        replies.append([feature, line, text, *place(found and found.func)])
+    return replies
+
+
+class Collected:
+    """A pytest plugin that looks the steps up instead of running the tests."""
+
+    def __init__(self) -> None:
+        self.replies: list[Any] = []
+
+    def pytest_itemcollected(self, item: Any) -> None:
+        library = import_module("pytest_bdd.scenario")
+        test = getattr(item, "obj", None)
+        template = registered(library, "scenario_wrapper_template_registry", test, "__scenario__")
+        if template is None:
+            return
+        example = item.callspec.params.get("_pytest_bdd_example", {}) if hasattr(item, "callspec") else {}
+        node = (
+            item if "node" in inspect.signature(library.find_fixturedefs_for_step).parameters else item.nodeid
+        )
+        for step in template.render(example).steps:
+            fixtures = list(library.find_fixturedefs_for_step(step, item.session._fixturemanager, node))
+            fixtures.sort(key=lambda fixture: list(library.iterparentnodeids(fixture.baseid)))
+            marker = fixtures[-1].func if fixtures else None
+            context = registered(
+                library, "step_function_context_registry", marker, "_pytest_bdd_step_context"
+            )
+            where = [template.feature.filename, step.line_number, step.name]
+            self.replies.append([*where, *place(context and context.step_func)])
+
+
+def registered(library: Any, registry: str, function: Any, attribute: str) -> Any:
+    """pytest-bdd 9 keeps in registries what earlier versions kept on the function."""
+    if function is None or not hasattr(library, registry):
+        return getattr(function, attribute, None)
+    return getattr(library, registry).get(function)
+
+
+def ask_pytest(modules: list[str]) -> list[Any]:
+    collected = Collected()
+    options = ["--collect-only", "-qq", "-p", "no:cacheprovider", *modules]
+    if import_module("pytest").main(options, plugins=[collected]) and not collected.replies:
+        sys.exit(1)
+    return collected.replies
+
+
+def place(function: Any) -> tuple[str | None, str | None]:
+    if function is None:
+        return None, None
+    function = inspect.unwrap(getattr(function, "coro_func", getattr(function, "func", function)))
+    code = getattr(function, "__code__", None) or type(function).__call__.__code__
+    return os.path.abspath(code.co_filename), code.co_name  # noqa: PTH100 - links are to stay as they are
+
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path.cwd())  # as under `python -m`
+    sys.path.append(str(Path.cwd() / "src"))
+    question, reply = json.loads(Path(sys.argv[1]).read_text("utf-8")), Path(sys.argv[2])
+    answers = ask_pytest(**question) if "modules" in question else ask_behave(**question)
+    reply.write_text(json.dumps(answers), "utf-8")
