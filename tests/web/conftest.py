@@ -1,12 +1,21 @@
+from contextlib import ExitStack
+
 import pytest
+from playwright.sync_api import Error
 
 from bddassist.scenarios.example import copy_example
-from tests.web.driver import LAPTOP, PATIENCE, Chat, chromium, running
+from tests.web.driver import LAPTOP, PATIENCE, Chat, chromium, chromium_path, running
 
 
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as browser:
+    with ExitStack() as stack:
+        try:
+            browser = stack.enter_context(chromium())
+        except Error:
+            if chromium_path():
+                raise
+            pytest.skip("Chromium is not installed")
         yield browser
 
 

@@ -132,3 +132,7 @@ class Chat:
     @property
     def steps(self):
         return self.draft.locator(".step > div")
+
+
+if __name__ == "__main__" and not chromium_path():
+    sys.exit(subprocess.call([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]))

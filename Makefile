@@ -1,0 +1,49 @@
+# make run [PROJECT=folder]   install what is missing, and open the web app
+# make test                   run the tests
+# make lint                   ruff, mypy and import-linter
+# make llm                    build llama.cpp, if that failed the first time
+# make requirements           pin the dependencies in pyproject.toml again
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --constraint requirements.txt
+# Leaves out the parts of llama.cpp that we do not use. Add your own, such as -DGGML_CUDA=ON, to CMAKE_ARGS.
+LEAN := -DLLAVA_BUILD=OFF -DLLAMA_BUILD_COMMON=OFF
+
+.PHONY: run install test lint llm requirements
+
+run: install
+	@$(BIN)/bddassist ui $(if $(PROJECT),--project "$(PROJECT)")
+
+install: .venv/installed
+	@$(BIN)/bddassist models download syntax
+
+test: install
+	@$(BIN)/python -m tests.web.driver || echo "Chromium could not be installed, so the browser tests are skipped."
+	$(BIN)/python -m pytest -ra
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+llm: | $(BIN)/python
+	@echo "Building llama.cpp, which runs the language model. This takes 3 to 8 minutes, once."
+	@CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" $(INSTALL) --quiet llama-cpp-python
+
+requirements: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra llm --extra dev \
+		--custom-compile-command "make requirements" --output-file requirements.txt pyproject.toml
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/python
+	$(INSTALL) --editable ".[dev]"
+	@$(MAKE) --no-print-directory llm || echo "llama.cpp could not be built, so bddassist goes on without a \
+	language model. Install a C++ compiler, then try again with: make llm"
+	@touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"bddassist needs Python 3.11 or newer. Name one like this: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
