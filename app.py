@@ -9,6 +9,7 @@ def navigate() -> None:
     shell.draw(
         [
             st.Page("pages/chat.py", title="Chat", icon=":material/forum:", default=True),
+            st.Page("pages/steps.py", title="Steps", icon=":material/list:"),
         ]
     )
 

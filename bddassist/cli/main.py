@@ -14,6 +14,8 @@ COMMANDS = {
     "search": "list the steps nearest to some words",
     "check": "find undefined, ambiguous, unused and near-duplicate steps",
     "run": "run scenarios",
+    "graph": "print the scenarios as a graph of states and actions",
+    "gaps": "propose scenarios worth adding",
     "models": "list and download models",
 }
 CANNOT_DO_IT = 2

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import os
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 
 
 def add_llm_option(parser: ArgumentParser) -> None:
@@ -12,3 +12,9 @@ def add_llm_option(parser: ArgumentParser) -> None:
         help="the language model: auto (the default one, if downloaded), off, a GGUF file, "
         "or a hub model as OWNER/REPOSITORY[/FILE.gguf]",
     )
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"“{text}” is not a whole number from 1 up")
+    return int(text)

@@ -1,0 +1,1 @@
+"""A project's steps, described for people: to browse, search and export."""

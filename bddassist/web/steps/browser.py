@@ -1,0 +1,123 @@
+"""The catalogue: search, filters, and a row for each step."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from bddassist.agent.operations import steps
+from bddassist.catalogue.browsing import Filters, find_steps, folders_of, tags_of
+from bddassist.catalogue.export import to_json, to_markdown
+from bddassist.catalogue.listing import VALUES_SHOWN, Listing
+from bddassist.web import session
+from bddassist.web.markup import note, show, tag
+from bddassist.workspace import Workspace
+from step_index.model import STEP_TYPES
+
+PAGE = 20
+PLACES_SHOWN = 30
+
+
+def draw(workspace: Workspace) -> None:
+    project = workspace.project
+    text = st.text_input(
+        "Search",
+        placeholder="Say what the step should do, in your own words",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        key="steps-search",
+        live=True,
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        types = st.pills(
+            "Type", STEP_TYPES, selection_mode="multi", format_func=str.title, label_visibility="collapsed"
+        )
+        tags = st.multiselect(
+            "Tag",
+            tags_of(project),
+            format_func="@{}".format,
+            placeholder="Any tag",
+            label_visibility="collapsed",
+        )
+        folders = st.multiselect(
+            "Folder", folders_of(project), placeholder="Any folder", label_visibility="collapsed"
+        )
+        filters = Filters(types, tags, folders)
+        admitted = find_steps(workspace, "", filters)
+        _export(project.root.name, admitted)
+    with st.spinner("Indexing the steps…"):
+        found = find_steps(workspace, text, filters)
+    order = ", the nearest first" if text.strip() and found else ""
+    show(note(f"{len(found):,} of {len(project.definitions):,} steps{order}", "quiet"))
+    # Another search starts again with one page.
+    key = f"steps-shown-{text}-{filters}"
+    shown = st.session_state.get(key, PAGE)
+    for listing in found[:shown]:
+        _row(listing)
+    if len(found) > shown:
+        st.button("Show more", on_click=st.session_state.update, args=({key: shown + PAGE},))
+
+
+def _export(title: str, listings: list[Listing]) -> None:
+    with st.popover("Export", icon=":material/download:"):
+        show(note(f"The {len(listings):,} steps that the filters admit", "quiet"))
+        st.download_button("Markdown", partial(to_markdown, title, listings), "steps.md", "text/markdown")
+        st.download_button("JSON", partial(to_json, listings), "steps.json", "application/json")
+
+
+def _row(listing: Listing) -> None:
+    definition = listing.definition
+    with st.container(border=True, horizontal=True, wrap=False):
+        with st.container():
+            examples = [line for line in listing.examples if line != listing.sentence]
+            show(
+                tag(
+                    "div",
+                    "listing",
+                    tag("div", "sentence", _sentence(listing)),
+                    (
+                        note(text)
+                        for text in (definition.doc.partition("\n\n")[0], listing.attachment)
+                        if text
+                    ),
+                    (tag("div", "example quiet", line) for line in examples),
+                    tag(
+                        "details", "", tag("summary", "quiet", f"Details · {listing.use}"), _details(listing)
+                    ),
+                )
+            )
+        if st.button("Use in chat", key=f"use-{definition.id}", icon=":material/forum:"):
+            session.to_chat(steps.offer, definition.id)
+
+
+def _sentence(listing: Listing) -> Iterator[str]:
+    pattern = listing.definition.pattern
+    yield tag("span", "keyword", f"{listing.types[0].title()} ")
+    for part in pattern.parts:
+        if isinstance(part, str):
+            yield part
+        else:
+            slot = pattern.slots[part]
+            choices = " | ".join(choice.strip() for choice in slot.choices)
+            yield tag("span", "value", choices if 0 < len(choices) <= 40 else slot.name)
+
+
+def _details(listing: Listing) -> Iterator[Markup]:
+    if listing.parameters:
+        rows = [
+            (each.slot.name, each.takes, ", ".join(each.seen[:VALUES_SHOWN])) for each in listing.parameters
+        ]
+        cells = ((tag("td", "", cell) for cell in row) for row in [("Value", "Takes", "Seen"), *rows])
+        yield tag("table", "", (tag("tr", "", row) for row in cells))
+    if listing.places:
+        yield tag("div", "heading", "Used in")
+        for usage in listing.places[:PLACES_SHOWN]:
+            place = tag("span", "quiet", f" {usage.file}:{usage.line}")
+            yield tag("div", "", usage.scenario or "Background", place)
+        if len(listing.places) > PLACES_SHOWN:
+            yield note(
+                f"and {len(listing.places) - PLACES_SHOWN:,} more, which the JSON export lists", "quiet"
+            )
+    yield tag("div", "", tag("span", "heading", "Defined in"), tag("span", "quiet", f" {listing.place}"))
+    yield tag("div", "code", listing.source())
