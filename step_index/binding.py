@@ -45,8 +45,12 @@ class Binder:
             for other in found[1:]
             if self._runner == "cucumber-jvm" or (first.id, other.id) in self._clashes
         ]
+        sure = tuple(each for each in (first, *rivals) if each.certain)
+        if len(sure) > 1:
+            return Binding("ambiguous", rivals=sure)
         if rivals:
-            return Binding("ambiguous", rivals=(first, *rivals))
+            likely = (*sure, first)[0]
+            return Binding("unknown", likely, likely.pattern.bind(text) or ())
         status: Status = "unknown" if first.id in self._unsure[suite] else "defined"
         return Binding(status, first, first.pattern.bind(text) or ())
 

@@ -34,7 +34,7 @@ class Project:
     """A snapshot. `refreshed` gives the next one."""
 
     def __init__(self, files: Files) -> None:
-        self._files = files
+        self.files = files
         self.root = files.root
         settings = read_settings(files)
         environment = find_environment(self.root, settings)
@@ -73,7 +73,7 @@ class Project:
     def _read_features(self) -> tuple[tuple[Feature, ...], list[Line]]:
         features, lines = [], []
         for path, suites in sorted(self._suites_of.items()):
-            if read := read_feature(self._files, path, self.runner, suites[0].language):
+            if read := read_feature(self.files, path, self.runner, suites[0].language):
                 feature, expanded = read
                 features.append(feature)
                 for step, tags, scenario, suite, runs in places(
@@ -86,7 +86,7 @@ class Project:
     @property
     def problems(self) -> tuple[Problem, ...]:
         """What could not be read, or would stop the runner."""
-        found = {*self._files.problems, *self._binder.problems}
+        found = {*self.files.problems, *self._binder.problems}
         return tuple(sorted(found, key=lambda problem: (problem.file, problem.line or 0, problem.cause)))
 
     @property
@@ -140,19 +140,19 @@ class Project:
     def test_module(self, feature: str) -> str | None:
         """The pytest-bdd module that binds a feature file."""
         suites = self._suites_of.get(self.root / feature, ())
-        return next((self._files.name(s.test_module) for s in suites if s.runs and s.test_module), None)
+        return next((self.files.name(s.test_module) for s in suites if s.runs and s.test_module), None)
 
     def refreshed(self) -> "Project":
-        return Project(Files(self.root, self._files)) if self._files.changed() else self
+        return Project(Files(self.root, self.files)) if self.files.changed() else self
 
     def with_files(self, texts: Mapping[str, str]) -> "Project":
         """The project as it would be with these files written. Nothing is."""
         planned = {self.root / file: text.encode("utf-8") for file, text in texts.items()}
-        return Project(Files(self.root, self._files, planned))
+        return Project(Files(self.root, self.files, planned))
 
     def source(self, file: str) -> str:
         """The text of a definition's file."""
-        return (self._files.read(self.root / file, quietly=True) or b"").decode("utf-8-sig", "replace")
+        return (self.files.read(self.root / file, quietly=True) or b"").decode("utf-8-sig", "replace")
 
     @cached_property
     def _usages(self) -> dict[str, tuple[Usage, ...]]:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bddassist.checking.report import Answer, Answers
-from bddassist.running.process import execute
-from bddassist.running.runs import _environment
+from bddassist.running.process import execute, project_environment
 from step_index.errors import UserError
 from step_index.project import Project
 
@@ -27,7 +26,7 @@ def dry_run(project: Project, time_limit: float = TIME_LIMIT) -> Answers:
             asked, reply = Path(scratch, "question.json"), Path(scratch, "reply.json")
             asked.write_text(json.dumps(question, default=str), "utf-8")
             command = [str(project.interpreter), str(PROBE), str(asked), str(reply)]
-            exit = execute(command, folder, _environment(project), time_limit)
+            exit = execute(command, folder, project_environment(project), time_limit)
             if exit.stopped:
                 raise UserError(
                     f"The dry run did not end within {time_limit:g} seconds.", "Raise --time-limit."

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bddassist.checking.duplicates import Encode, near_duplicates
 from bddassist.checking.nearest import Nearest
@@ -81,7 +81,7 @@ def check(project: Project, *, encode: Encode | None = None, answers: Answers | 
         _unused(project),
         near_duplicates(project, encode),
         project.problems,
-        (*_idle_scenarios(project), *_unloaded_files(project), *doubts),
+        (*_no_definitions(project), *_idle_scenarios(project), *_unloaded_files(project), *doubts),
     )
 
 
@@ -107,7 +107,17 @@ def _explained(project: Project, nearest: Nearest, line: Line) -> tuple[Definiti
     near = nearest.to(step.type, step.text)
     if near and near.serves(step.type) and near.pattern.bind(step.text) is not None and near.certain:
         return near, f"It is defined in {near.file}, which is not loaded for this feature."
+    if near and near.serves(step.type):
+        if near.pattern.bind(step.text.removesuffix(":")) is not None:
+            return near, "Only the colon at the end differs."
+        if _matches_in_any_case(near, step.text):
+            return near, "Only capital letters differ."
     return near, ""
+
+
+def _matches_in_any_case(definition: Definition, text: str) -> bool:
+    pattern = definition.pattern
+    return replace(pattern, flags=pattern.flags | re.IGNORECASE).bind(text) is not None
 
 
 def _unused(project: Project) -> tuple[Definition, ...]:
@@ -129,6 +139,12 @@ def _called_in_code(project: Project) -> set[str]:
             ends = [found.start() for found in re.finditer(r"""["']|\\n|\s*$""", text)]
             texts |= {_BLANK_IN_CODE.sub("1", text[:end]).replace('\\"', '"') for end in ends}
     return texts
+
+
+def _no_definitions(project: Project) -> Iterator[Problem]:
+    if not project.definitions:
+        cause = "No step definitions for behave, pytest-bdd or Cucumber-JVM were found."
+        yield Problem(".", None, cause, "If there are some, name the runner and steps in bddassist.toml.")
 
 
 def _idle_scenarios(project: Project) -> Iterator[Problem]:

@@ -112,8 +112,8 @@ class BehaveLoader(Registrar):
     def _register(self, type: StepType | None, source: str, function: Any, *, certain: bool) -> None:
         matcher = self._matcher
         if matcher not in _MATCHERS:
-            self.gaps.append(Gap(self.note("This step uses a matcher of the project's own."), type))
-            matcher, certain = "re0" if re.search(r"\(\?|\\[dws]|\.[*+]", source) else "cfparse", False
+            looks_like_regex = "parse" not in matcher and re.search(r"\(.*[?|*+].*\)|\\[dws]", source)
+            matcher, certain = "re0" if looks_like_regex else "cfparse", False
         syntax, anchors = _MATCHERS[matcher]
         types = self._cucumber_types if syntax == "cucumber" else self._parse_types
         wanted = Wanted(source, syntax, types, self._flags if "parse" in syntax else 0, anchors, certain)
@@ -130,6 +130,8 @@ class BehaveLoader(Registrar):
 
     def _use_matcher(self, name: Any) -> None:
         self._matcher = str(as_text(name))
+        if self._matcher not in _MATCHERS:
+            self.lose_track("The steps from here on use a matcher of the project's own.")
 
     def _use_default_matcher(self, name: Any = None) -> None:
         self._matcher = self._default_matcher = str(as_text(name)) if name else self._default_matcher

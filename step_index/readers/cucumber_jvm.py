@@ -18,7 +18,9 @@ from step_index.suite import Gap, Reading, Suite, common_folder
 if TYPE_CHECKING:
     from step_index.readers.java.glue import Glue
 
-_CUCUMBER = re.compile(rb"cucumber\.(?:api|annotation|java|junit|testng)|\b(?:Given|When|Then)\s*\(\s*\"")
+_CUCUMBER = re.compile(
+    rb"cucumber\.(?:api|annotation|java|junit|testng|cucumberexpressions)|\b(?:Given|When|Then)\s*\(\s*\""
+)
 _OTHER_LANGUAGE = re.compile(rb"cucumber\.(?:api\.)?(?:java8?|scala|groovy)\.(?:[a-z]{2}\.|E[nN]|ScalaDsl)")
 _GLUE_PROPERTY = re.compile(rb"^\s*cucumber\.glue\s*[=:](.*)", re.MULTILINE)
 

@@ -108,7 +108,7 @@ class _Session:
         listed = [root / name for name in _words(options.get("pythonpath"))]
         search_path = [*listed, *settings.python_path, root, files.root, root / "src"]
         base = options.get("bdd_features_base_dir")
-        sources = Sources(files, environment, [Path(os.path.normpath(folder)) for folder in search_path])
+        sources = Sources(files, environment, search_path)
         self.loader = PytestBddLoader(sources, root / str(base) if base else None)
         self._plugins: dict[str, Module] = {}
         self._loaded: dict[Path, Module] = {}

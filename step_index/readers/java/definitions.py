@@ -25,6 +25,9 @@ _KINDS: dict[str, Declared] = {
 _BUILT_IN = {"int", "float", "word", "string", "bigdecimal", "biginteger", "byte", "short", "long", "double"}
 
 
+_GROUP = re.compile(r"\([^)]*[|*+\[:][^)]*\)|\(\\[dw]")
+
+
 def definitions_in(
     sources: JavaSources, glue: Glue, types: Mapping[str, str | None], version: int | None
 ) -> Iterator[Definition | Gap]:
@@ -91,10 +94,13 @@ def _compile(
         return compile_pattern(source, "regex", names, declared=declared, anchors="start", java=True)
     if len(source) > 1 and source[0] == source[-1] == "/":
         return compile_pattern(source[1:-1], "regex", names, declared=declared, java=True)
-    # Until version 5, brackets around anything but letters made a regular expression too.
-    brackets = re.search(r"\(([^)]+)\)", source) if version < 5 else None
-    if source.startswith("^") or source.endswith("$") or (brackets and not brackets[1].isalpha()):
+    # Until version 5, a capturing group made a regular expression too.
+    has_group = version < 5 and _GROUP.search(source) and not re.search(r"\{[a-z]", source)
+    if source.startswith("^") or source.endswith("$") or has_group:
         return compile_pattern(source, "regex", names, declared=declared, java=True)
+    if version < 7:  # any mark could be escaped, and before a letter a backslash was plain text
+        source = re.sub(r"(\\[\\/(){} ])|\\(?=\W)", lambda found: found[1] or "", source)
+        source = re.sub(r"(\\[\\/(){} ])|\\", lambda found: found[1] or "\\\\", source)
     return compile_pattern(source, "cucumber", names, declared=declared, types=dict(types), java=True)
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from step_index.errors import Problem
 from step_index.readers.python import operations
+from step_index.readers.python.file_access import path_method
 from step_index.readers.python.imports import Imports
 from step_index.readers.python.library import library_of
-from step_index.readers.python.listing import path_method
 from step_index.readers.python.sources import Sources
 from step_index.readers.python.values import (
     UNKNOWN,
@@ -79,7 +79,7 @@ class Evaluator(Imports):
                     value.of if name == "__class__" else self._bound(value.of.lookup(name), value, value.of)
                 )
             case Partial():
-                return self.attribute(value.function, name)
+                return value.function if name == "func" else self.attribute(value.function, name)
             case Path() if method := path_method(self.sources.files, value, name):
                 return method
         return operations.plain_attribute(value, name)

@@ -2,7 +2,7 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from step_index.readers.python import operations
@@ -14,6 +14,7 @@ from step_index.readers.python.values import (
     Function,
     Instance,
     Module,
+    Raised,
     Scope,
     TooMuchWork,
     as_text,
@@ -22,10 +23,13 @@ from step_index.readers.python.values import (
     truth,
 )
 
+LONGEST_GENERATOR = 2000
+
 
 class Expressions(ABC):
     fuel = 0
     doubt = 0  # above zero while following code that may or may not run
+    with_body: Callable[[Any], None] | None = None  # to be followed where its context manager yields
 
     @abstractmethod
     def call(
@@ -55,7 +59,9 @@ class Expressions(ABC):
             case ast.Call(callee, arguments, keywords):
                 function = self.evaluate(callee, scope)
                 named = self._mapping([(k.arg, k.value) for k in keywords], scope)
-                return self.call(function, self._items(arguments, scope), named)
+                return self.call(
+                    function, self._items(arguments, scope), {str(k): v for k, v in named.items()}
+                )
             case ast.JoinedStr(parts):
                 return operations.attempt("".join, [self.evaluate(part, scope) for part in parts])
             case ast.FormattedValue(inner, conversion, specification):
@@ -89,8 +95,13 @@ class Expressions(ABC):
             case ast.NamedExpr(target, inner):
                 self.assign(target, value := self.evaluate(inner, scope), scope)
                 return value
+            case ast.Yield(inner) if self.with_body:
+                body, self.with_body = self.with_body, None
+                body(self.evaluate(inner, scope) if inner else None)
             case ast.Yield(ast.expr() as inner):
                 scope.yielded.append(self.evaluate(inner, scope))
+                if len(scope.yielded) > LONGEST_GENERATOR:  # they are run to their end, which some lack
+                    raise Raised
             case ast.YieldFrom(inner):
                 scope.yielded += operations.spread(self.evaluate(inner, scope))
         return self._logic(node, scope)

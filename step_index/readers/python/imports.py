@@ -7,6 +7,7 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import Any
 
+from step_index.readers.python.operations import FAULTS
 from step_index.readers.python.sources import NAMES_STEPS, Sources
 from step_index.readers.python.statements import Statements
 from step_index.readers.python.values import (
@@ -30,9 +31,9 @@ _STEPLESS = ("hamcrest", "nose", "sure", "expects", "selenium", "appium", "djang
 
 class Imports(Statements):
     def __init__(self, sources: Sources) -> None:
+        super().__init__()
         self.sources = sources
         self.modules: dict[str, Module] = {}
-        self.frames: list[Scope] = []
         self.visited: set[Path] = set()
         self.imports_missing = False
         self.reading_constants = 0
@@ -80,10 +81,10 @@ class Imports(Statements):
             self.run([statement], scope)
         except Raised:
             pass
-        except (TooMuchWork, RecursionError):
+        except (TooMuchWork, RecursionError, *FAULTS):
             self._given_up += 1
             self.line = statement.lineno
-            self.lose_track("This statement does too much work to be followed.")
+            self.lose_track("This statement does more than reading can follow.")
         self.doubt = doubt
 
     def import_module(self, name: str, *, eagerly: bool = False) -> Module | External:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from step_index.readers.python.expressions import set_attribute
-from step_index.readers.python.listing import listing_functions
+from step_index.readers.python.file_access import file_functions
 from step_index.readers.python.operations import as_mapping, pure, spread
 from step_index.readers.python.parse_types import parse_type_functions
 from step_index.readers.python.values import (
@@ -44,7 +44,7 @@ def library_of(evaluator: "Evaluator") -> dict[str, Any]:
         **{f"builtins.{name}": value for name, value in _builtins(evaluator).items()},
         **{f"os.path.{name}": pure(getattr(os.path, name)) for name in (*_PATH_FUNCTIONS, "isdir", "isfile")},
         **{f"re.{name}": int(flag) for name, flag in re.RegexFlag.__members__.items()},
-        **listing_functions(evaluator.sources.files),
+        **file_functions(evaluator.sources.files),
         **parse_type_functions(),
         "os.path.abspath": absolute,
         "os.path.realpath": absolute,
@@ -88,6 +88,12 @@ def _builtins(evaluator: "Evaluator") -> dict[str, Any]:
         if isinstance(owner, External) and owner.name.startswith(("behave", "pytest_bdd")):
             evaluator.lose_track("The step decorator is chosen at run time.")
         return UNKNOWN
+
+    def has_attribute(owner: Any, name: Any) -> Any:
+        if isinstance(owner, Function) and is_plain(name) and not name.startswith("__"):
+            return name in owner.attributes
+        found = get_attribute(owner, name)
+        return UNKNOWN if found is UNKNOWN or isinstance(found, External) else True
 
     def ordered(items: Any, key: Any = None, reverse: bool = False) -> Any:
         values = spread(items)
@@ -141,6 +147,7 @@ def _builtins(evaluator: "Evaluator") -> dict[str, Any]:
             or (not is_plain(value, holes=True) and UNKNOWN)
         ),
         "getattr": get_attribute,
+        "hasattr": has_attribute,
         "setattr": set_attribute,
         "globals": lambda: evaluator.frames[-1].module.names,
         "locals": attributes,

@@ -1,6 +1,7 @@
 """Finds and parses modules, and tells cheaply which of them can lead to steps."""
 
 import ast
+import os
 import re
 import sys
 import warnings
@@ -61,6 +62,9 @@ class Sources:
         self._environment = environment
         self._listings: dict[Path, frozenset[str]] = {}
         self._barren: set[Path] = set()
+        # The packages of a repository with several, as if each were installed.
+        homes = [path.parent for path in files.ending("pyproject.toml", "setup.py")]
+        self._packages = [folder for home in homes for folder in (home / "src", home)]
 
     def tree(self, path: Path) -> ast.Module | None:
         parsed = self.files.parsed(path, "python", _parse)
@@ -75,8 +79,9 @@ class Sources:
         if folders is None:
             if name in sys.stdlib_module_names:
                 return None
-            own = [self.files.root / entry for entry in self.search_path if isinstance(entry, str | Path)]
-            folders = [*own, *self._environment.search_path]
+            entries = (entry for entry in self.search_path if isinstance(entry, str | Path))
+            own = [Path(os.path.normpath(self.files.root / entry)) for entry in entries]
+            folders = [*own, *self._environment.search_path, *self._packages]
         portions = []
         for folder in folders:
             names = self._listing(folder)

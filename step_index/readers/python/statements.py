@@ -2,7 +2,8 @@
 
 import ast
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,8 +36,19 @@ class Statements(Expressions):
     trying = 0
     decorating: tuple[Function, int] | None = None  # the function and the line of the decorator at work
 
+    def __init__(self) -> None:
+        self.frames: list[Scope] = []
+
     @abstractmethod
     def run_import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None: ...
+
+    @contextmanager
+    def frame(self, scope: Scope) -> Iterator[Scope]:
+        self.frames.append(scope)
+        try:
+            yield scope
+        finally:
+            self.frames.pop()
 
     def run(self, block: Sequence[ast.stmt], scope: Scope) -> Exit | None:
         for node in block:
@@ -151,12 +163,28 @@ class Statements(Expressions):
         return self.run(node.finalbody if node else [], scope) or exit
 
     def _with(self, items: Sequence[ast.withitem], body: Sequence[ast.stmt], scope: Scope) -> Exit | None:
-        for item in items:
-            self.evaluate(item.context_expr, scope)
-            if item.optional_vars:
-                self.assign(item.optional_vars, UNKNOWN, scope)
-        suppresses = any("suppress(" in ast.unparse(item.context_expr) for item in items)
-        return self._try(body, None, scope) if suppresses else self.run(body, scope)
+        if not items:
+            return self.run(body, scope)
+        exits: list[Exit | None] = []
+
+        def enter(value: Any) -> None:
+            if items[0].optional_vars:
+                self.assign(items[0].optional_vars, value, scope)
+            with self.frame(scope):
+                suppresses = "suppress(" in ast.unparse(items[0].context_expr)
+                exits.append(
+                    self._try(body, None, scope) if suppresses else self._with(items[1:], body, scope)
+                )
+
+        self.with_body = enter
+        try:
+            manager = self.evaluate(items[0].context_expr, scope)
+        finally:
+            self.with_body = None
+        if not exits:
+            enter(self.call(self.attribute(manager, "__enter__")))
+            self.call(self.attribute(manager, "__exit__"), [None, None, None])
+        return exits[0]
 
     def _decorated(self, value: Function | Class, decorators: Sequence[ast.expr], scope: Scope) -> Any:
         outer, result = self.decorating, value
@@ -176,7 +204,8 @@ class Statements(Expressions):
 
     def _class(self, node: ast.ClassDef, scope: Scope) -> Class:
         made = Class(node.name, [self.evaluate(base, scope) for base in node.bases], {})
-        self.run(node.body, scope.inner(made.attributes, is_class=True))
+        with self.frame(scope.inner(made.attributes, is_class=True)) as inside:
+            self.run(node.body, inside)
         made.fields = [name for base in made.bases if isinstance(base, Class) for name in base.fields]
         made.fields += [ast.unparse(item.target) for item in node.body if isinstance(item, ast.AnnAssign)]
         if any(_is_enumeration(base) for base in made.bases):

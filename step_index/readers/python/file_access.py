@@ -1,5 +1,6 @@
-"""Stand-ins for the functions that list files. They list only inside the project."""
+"""Stand-ins for the functions that list and read files. They reach only inside the project."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,12 +9,12 @@ from typing import Any
 
 from step_index.files import Files
 from step_index.readers.python.operations import pure
-from step_index.readers.python.values import Instance, Native
+from step_index.readers.python.values import LARGEST_VALUE, Instance, Native
 
 MOST_FILES = 5000
 
 
-def listing_functions(files: Files) -> dict[str, Native]:
+def file_functions(files: Files) -> dict[str, Native]:
     def glob(pattern: str, recursive: bool = False) -> list[str]:
         relative = _inside(files, pattern).relative_to(files.root).as_posix()
         found = _bounded(files.root.glob(relative if recursive else relative.replace("**", "*")))
@@ -38,6 +39,9 @@ def listing_functions(files: Files) -> dict[str, Native]:
         "glob.glob": pure(glob),
         "glob.iglob": pure(glob),
         "os.walk": pure(walk),
+        "builtins.open": pure(lambda file, mode="r", **_: _opened(files, file, mode)),
+        "json.loads": pure(json.loads),
+        "json.load": Native(lambda file: json.loads(file.attributes["read"].call())),
         "os.listdir": pure(lambda folder: [path.name for path in _bounded(_inside(files, folder).iterdir())]),
         "pkgutil.iter_modules": pure(lambda path, prefix="": list(modules(path, prefix, deep=False))),
         "pkgutil.walk_packages": pure(lambda path, prefix="": list(modules(path, prefix, deep=True))),
@@ -50,9 +54,29 @@ def path_method(files: Files, folder: Path, name: str) -> Native | None:
         found = _bounded(getattr(_inside(files, folder), name)(*pattern))
         return found if folder.is_absolute() else [path.relative_to(files.root) for path in found]
 
+    if name == "read_text":
+        return pure(lambda *_, **__: _text(files, folder))
+    if name == "open":
+        return pure(lambda mode="r", **_: _opened(files, folder, mode))
     if name in ("resolve", "absolute"):  # the runner's folder is the project's, not ours
         return pure(lambda **_: Path(os.path.normpath(files.root / folder)))
     return pure(listed) if name in ("glob", "rglob", "iterdir") else None
+
+
+def _text(files: Files, path: str | Path) -> str:
+    data = files.read(_inside(files, _inside(files, path).resolve()), quietly=True)
+    if data is None or len(data) > LARGEST_VALUE:
+        raise ValueError(path)
+    return data.decode("utf-8").replace("\r\n", "\n")
+
+
+def _opened(files: Files, path: str | Path, mode: str) -> Instance:
+    if mode not in ("r", "rt"):
+        raise ValueError(mode)
+    text = _text(files, path)
+    file = Instance({"read": Native(lambda: text), "readlines": Native(lambda: text.splitlines(True))})
+    file.attributes["__enter__"] = Native(lambda: file)
+    return file
 
 
 def _inside(files: Files, path: str | Path) -> Path:
