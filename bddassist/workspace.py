@@ -6,9 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from step_index.project import Project, read_project
-
 from step_index.folders import cache_folder
+from step_index.project import Project, read_project
 
 if TYPE_CHECKING:
     from bddassist.matching.matcher import Matcher
@@ -35,6 +34,10 @@ class Workspace:
                 self.project, self._index, self._matcher = project, None, None
 
     @property
+    def encoder(self) -> "Encoder":
+        return _encoder()
+
+    @property
     def index(self) -> "StepIndex":
         from step_index.search.entry import Entry
         from step_index.search.index import StepIndex
@@ -42,7 +45,8 @@ class Workspace:
         with self._lock:
             if self._index is None:
                 project, encoder = self.project, _encoder()
-                entries = [Entry(d, project.usages(d), project.values_seen(d)) for d in project.definitions]
+                definitions = (*project.definitions, *project.unloaded)
+                entries = [Entry(d, project.usages(d), project.values_seen(d)) for d in definitions]
                 key = hashlib.sha256(
                     f"{project.root.resolve()!r} {encoder.fingerprint}".encode()
                 ).hexdigest()[:24]

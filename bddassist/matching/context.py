@@ -3,13 +3,12 @@
 import re
 from dataclasses import replace
 
-from step_index.project import Project
-
 from bddassist.matching.reader import Reading
 from bddassist.matching.request import Request
 from bddassist.matching.results import Context, Value
 from bddassist.matching.slots import Expectation
 from step_index.model import STEP_TYPES, StepType
+from step_index.project import Project
 from step_index.search.entry import Entry
 from step_index.search.index import StepIndex
 

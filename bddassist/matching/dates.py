@@ -32,8 +32,11 @@ def in_form_of(words: str, seen: Sequence[str]) -> str | None:
         return None
     orders = (False, True) if re.match(r"\d\d?[-/.]", words) else (False,)
     try:
+        # Where every past value is a first of the month, the slot means months.
+        monthly = all(datetime.strptime(value, forms[0]).day == 1 for value in seen[:20]) and "%d" in forms[0]
+        defaults = [default.replace(day=1) if monthly else default for default in DEFAULTS]
         readings = [
-            parser.parse(words, default=default, dayfirst=order) for default in DEFAULTS for order in orders
+            parser.parse(words, default=default, dayfirst=order) for default in defaults for order in orders
         ]
     except (ValueError, OverflowError):
         return None

@@ -56,7 +56,8 @@ def _values(request: Request, reading: Reading) -> Evidence:
         "values lacking": any(one.value.text is None and not e.slot.optional for one, e in pairs),
         "values filled": min(len(filled), 3),
         "values known": any(one.value.text in e.seen and not e.numeric for one, e in filled),
-        "values unnamed": any(one.span is None for one, _ in filled),
+        "values chosen": any(one.span is None and not one.value.doubtful for one, _ in filled),
+        "values guessed": any(one.span is None and one.value.doubtful for one, _ in filled),
         "values of a new shape": any(
             _shape(one.value.text or "") not in map(_shape, e.seen[:20]) and one.span not in request.quoted
             for one, e in open_slots
@@ -73,7 +74,7 @@ def _roles(request: Request, reading: Reading, step: Roles) -> Evidence:
         *step.words,
         *value_words,
     ]
-    said = [*words(request.text), *request.roles.words]
+    said = [*words(request.mended), *request.roles.words]
     own = set(words(reading.entry.own_words))
     chosen = [
         value for value, one in zip(values, reading.fills, strict=True) if one.span not in request.quoted

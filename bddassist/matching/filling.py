@@ -1,6 +1,7 @@
 """Turns the reader's pointers into the likeliest values that fit their slots and share no words."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
@@ -8,16 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from bddassist.matching.boundaries import whole_values
 from bddassist.matching.layout import Pair, Tokens
+from bddassist.matching.quantities import read_quantity
 from bddassist.matching.request import Request, Span, overlap, unquoted
 from bddassist.matching.results import Value
 from bddassist.matching.slots import Expectation
 from bddassist.matching.values import read_value
+from step_index.patterns import Pattern
 
 ENDS_TRIED = 4
 NEGLIGIBLE = 1e-4
 BEAM = 12
-CUTS_A_QUOTATION = 0.05  # people quote whole values
+# What the slot's type and unit tell, beyond the reader's own odds.
+UNFIT, BY_MEANING, RIGHT_KIND_OF_UNIT = 0.05, 0.3, 20
+VOCABULARY = re.compile(r"[^\W\d]+(?:[ .'-][^\W\d]+)*")
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,22 @@ def fill(
     return beam
 
 
+def as_written(request: Request, pattern: Pattern) -> tuple[Fill, ...] | None:
+    """The runner's own reading of a request in the step's very words, if quotes or types delimit each value."""
+    if not all(slot.quote or slot.choices or slot.kind in ("integer", "number") for slot in pattern.slots):
+        return None
+    values = pattern.bind(request.text)
+    if values is None or len(request.quoted) > len(values):
+        return None
+    fills, done = [], 0
+    for slot, value in zip(pattern.slots, values, strict=True):
+        start = request.text.find(slot.quote + value, done) + len(slot.quote) if value else -1
+        span = (start, start + len(value)) if value and start >= len(slot.quote) else None
+        fills.append(Fill(Value(value), span, 1.0))
+        done = span[1] if span else done
+    return tuple(fills)
+
+
 def _clashes(new: Fill, taken: Sequence[Fill]) -> bool:
     return any(new.span and other.span and overlap(new.span, other.span) for other in taken)
 
@@ -62,11 +84,14 @@ def _fills(
     readings = [Fill(Value(), None, starts[0] * ends[0])]
     for place, option in enumerate(options.values(), len(asked.ids) + 1):
         readings.append(_option(request, option, expected, starts[place] * ends[place]))
-    for span, weight in _spans(request, asked, starts[1:], ends[1:]):
-        words = request.text[slice(*span)]
-        quoted = span in request.quoted or unquoted(words) != words
-        value = read_value(unquoted(words), expected, request.text[span[1] :], quoted)
-        readings.append(Fill(value, span, weight) if value else Fill(Value(), None, weight))
+    for first in np.argsort(-starts[1 : len(asked.ids) + 1])[:ENDS_TRIED]:
+        for last in np.argsort(-ends[1 : len(asked.ids) + 1])[:ENDS_TRIED]:
+            weight = starts[first + 1] * ends[last + 1]
+            if first <= last and weight > NEGLIGIBLE**2:
+                for span, share in whole_values(
+                    request, (asked.spans[first][0], asked.spans[last][1]), expected.numeric
+                ):
+                    readings.append(_words(request, span, expected, weight * share))
     total = sum(reading.probability for reading in readings) + 1e-12
     pooled: dict[str | None, Fill] = {}
     for reading in sorted(readings, key=lambda reading: -reading.probability):
@@ -77,46 +102,33 @@ def _fills(
     return [one for one in pooled.values() if one.probability > NEGLIGIBLE or one.value.text is None]
 
 
+def _words(request: Request, span: Span, expected: Expectation, weight: float) -> Fill:
+    words, after = request.text[slice(*span)], request.text[span[1] :]
+    value = read_value(unquoted(words), expected, after, span in request.quoted or unquoted(words) != words)
+    if value is None:
+        return Fill(Value(), None, weight * UNFIT)
+    quantity = read_quantity(words, after) if expected.unit else None
+    measured = quantity and quantity.unit and not quantity.unit.everyday
+    return Fill(value, span, weight * (RIGHT_KIND_OF_UNIT if measured else 1))
+
+
 def _option(request: Request, option: str, expected: Expectation, weight: float) -> Fill:
-    start = f" {request.text.lower()}".find(f" {option.strip().lower()}")
-    for first, last in request.quoted:
-        if request.text[first:last].lower() == option.lower():
-            typed = read_value(request.text[first:last], expected, quoted=True)
-            return Fill(typed or Value(option), (first, last), weight)
+    """A choice may be named by its meaning. So may a past value, but only a plain word, never a path or id."""
+    if named := re.search(
+        rf"(?<![\w./-]){re.escape(option.strip())}(?![\w/-]|\.\w)", request.text, re.IGNORECASE
+    ):
+        typed = _words(request, named.span(), expected, weight)
+        if typed.value.text is not None:
+            return (
+                replace(typed, span=None)
+                if expected.slot.choices and typed.span not in request.quoted
+                else typed
+            )
     if expected.slot.choices:
         return Fill(Value(option), None, weight)
-    span = (start, start + len(option)) if start >= 0 else None
-    as_typed = span and request.text[slice(*span)] == option
-    return Fill(
-        Value(option, "" if as_typed else f"“{option}” is a value this project uses here"), span, weight
-    )
-
-
-def _spans(
-    request: Request, asked: Tokens, starts: NDArray[np.float64], ends: NDArray[np.float64]
-) -> Iterator[tuple[Span, float]]:
-    count, text = len(asked.ids), request.text
-    for first in np.argsort(-starts[:count])[:ENDS_TRIED]:
-        for last in np.argsort(-ends[:count])[:ENDS_TRIED]:
-            weight = starts[first] * ends[last]
-            start, end = asked.spans[first][0], asked.spans[last][1]
-            if start >= end or weight < NEGLIGIBLE**2:
-                continue
-            while _inside_word(text, start):
-                start -= 1
-            while _inside_word(text, end):
-                end += 1
-            for opening, closing in request.quoted:
-                if overlap((start, end), (opening, closing)) and not (start < opening and closing < end):
-                    if opening - 1 <= start and end <= closing + 1:
-                        yield (
-                            (opening, closing),
-                            weight * (1 - CUTS_A_QUOTATION) * ((end - start) / (closing - opening)),
-                        )
-                    weight *= CUTS_A_QUOTATION
-            yield (start + text[start].isspace(), end), weight
-
-
-def _inside_word(text: str, place: int) -> bool:
-    around = text[place - 1 : place + 1] if 0 < place < len(text) else ""
-    return around.isalpha() or around.isdigit()
+    if not VOCABULARY.fullmatch(option):
+        return Fill(Value(), None, weight * UNFIT)
+    if option in expected.opposites:
+        return Fill(Value(option), None, weight)
+    guess = Value(option, f"“{option}” is a value this project uses here", doubtful=True)
+    return Fill(guess, None, weight * BY_MEANING)

@@ -32,6 +32,11 @@ class Tokens:
     spans: list[Span]
     words: list[str]  # lower case; empty for punctuation
 
+    def only(self, kept: Sequence[int]) -> "Tokens":
+        return Tokens(
+            [self.ids[i] for i in kept], [self.spans[i] for i in kept], [self.words[i] for i in kept]
+        )
+
     def at(self, character: int) -> int:
         """The index of the token that holds the character, or of the last one."""
         return next((i for i, (_, end) in enumerate(self.spans) if end > character), len(self.ids) - 1)
@@ -53,15 +58,15 @@ def tokenise(tokenizer: Tokenizer, text: str) -> Tokens:
 
 
 def request_tokens(tokenizer: Tokenizer, request: Request) -> Tokens:
-    tokens = tokenise(tokenizer, request.text)
+    tokens = tokenise(tokenizer, request.mended)
+    tokens.spans[:] = [
+        (request.place_in_text(start), request.place_in_text(end)) for start, end in tokens.spans
+    ]
     dropped: set[int] = set()
     for start, end in (*request.quoted, *(run.span() for run in re.finditer(r"\S{40,}", request.text))):
         inside = [i for i, span in enumerate(tokens.spans) if start <= span[0] < end]
         dropped.update(inside[ENDS_OF_LONG_VALUE + 2 : -ENDS_OF_LONG_VALUE])
-    kept = [i for i in range(len(tokens.ids)) if i not in dropped][:MOST_REQUEST_TOKENS]
-    return Tokens(
-        [tokens.ids[i] for i in kept], [tokens.spans[i] for i in kept], [tokens.words[i] for i in kept]
-    )
+    return tokens.only([i for i in range(len(tokens.ids)) if i not in dropped][:MOST_REQUEST_TOKENS])
 
 
 def lay_out(
@@ -75,7 +80,7 @@ def lay_out(
             text += part
             continue
         brackets[part] = len(text)
-        text += f"[{plain(expected[part].slot.name)}"
+        text += f"[ {plain(expected[part].slot.name)}"
         for count, value in enumerate(_shown_values(expected[part], request)):
             text += " | " if count else ": "
             if expected[part].slot.choices or (len(value) <= SEEN_CHARACTERS and not expected[part].numeric):
@@ -83,7 +88,7 @@ def lay_out(
             text += value.strip()[:SEEN_CHARACTERS]
         text += "]"
     whole = tokenise(tokenizer, f"{text} ({entry.hints})" if entry.hints else text)
-    step = Tokens(*(field[:MOST_STEP_TOKENS] for field in (whole.ids, whole.spans, whole.words)))  # type: ignore[arg-type]
+    step = whole.only(range(len(whole.ids))[:MOST_STEP_TOKENS])
     shared = set(asked.words) & set(step.words) - {""}
     offset = len(asked.ids) + 2
     return Pair(
@@ -118,19 +123,18 @@ def _shown_values(expected: Expectation, request: Request) -> list[str]:
         return list(choices)
     if expected.numeric and not choices:
         return list(expected.seen[:1])
+    known = choices or dict.fromkeys([*expected.opposites, *expected.seen[:200]])
     text = utils.default_process(request.text)
 
     def nearness(value: str) -> float:
-        words = utils.default_process(value)
+        words = utils.default_process(value.rpartition(".")[2] or value)  # LEFT, of Alignment.LEFT
         return (
             fuzz.partial_ratio(words, text, score_cutoff=80)
             if len(words) > 3
             else 100 * (words in text.split())
         )
 
-    values = sorted(
-        (value for value in choices or expected.seen[:200] if value.strip()), key=nearness, reverse=True
-    )
+    values = sorted((value for value in known if value.strip()), key=nearness, reverse=True)
     if choices:
         return values[:MOST_CHOICES]
     shown = values[:1]

@@ -1,27 +1,27 @@
-"""Request to filled steps: search, read, weigh, verify, decide."""
+"""The matcher's front: a request to filled steps, and changes to their values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from step_index.project import Project
-
 from bddassist.matching import editing, units
 from bddassist.matching.amending import amendments
+from bddassist.matching.consulting import Consultant
 from bddassist.matching.context import Surroundings
-from bddassist.matching.evidence import evidence_for
 from bddassist.matching.judge import Judge
 from bddassist.matching.lessons import Lessons
-from bddassist.matching.reader import Reader, Reading
+from bddassist.matching.ranking import Ranker
+from bddassist.matching.reader import Reader
 from bddassist.matching.recall import Recollection, recall
 from bddassist.matching.request import Request
 from bddassist.matching.results import Candidate, Context, Match, Status, Value
-from bddassist.matching.shortlist import shortlist
+from bddassist.matching.reviewing import Review
 from bddassist.matching.slots import Expectation, expectations
-from bddassist.matching.values import PLACEHOLDER
+from bddassist.matching.verifying import verified
 from step_index.errors import UserError
 from step_index.model import Definition, StepType
+from step_index.project import Project
 from step_index.search import syntax
 from step_index.search.index import StepIndex
 
@@ -36,35 +36,34 @@ def _scorers(weights: Path) -> tuple[Reader, Judge]:
     return Reader(weights / "reader"), Judge.load(weights / "judge.json")
 
 
-@dataclass(frozen=True)
-class _Weighed:
-    candidate: Candidate
-    values_right: float
-
-
 class Matcher:
     def __init__(self, project: Project, index: StepIndex, weights: Path) -> None:
         self._project = project
         self._index = index
-        self._reader, self._judge = _scorers(weights)
+        self._ranker = Ranker(index, *_scorers(weights))
+        self._speller = self._ranker.reader.speller_for(index.entries)
         self.lessons = Lessons(project.root)
 
     def match(self, text: str, type: StepType | None = None, context: Context = NO_CONTEXT) -> Match:
-        if len(text) > LONGEST_REQUEST:
-            raise UserError(
-                f"That is over {LONGEST_REQUEST} characters for one step.", "Say it in a sentence or two."
-            )
-        request = Request(text.strip().encode(errors="replace").decode())
+        """`text` comes without its keyword."""
+        request = self._request(text)
         if not request.text:
             return Match("missing", ())
         around = Surroundings(context, self._project, self._index)
-        weighed = self._weigh(request, type, around)
-        found = Match(self._status(weighed), tuple(one.candidate for one in weighed))
+        found = self._ranker.rank(request, type, around)
         if known := self._line_in_use(request, type, around):
-            return _led_by(known, "ready", found)
-        if lesson := recall(request, type, self.lessons.all(), self._index):
-            return self._as_taught(lesson, request, type, around, found)
-        return found
+            found = _led_by(known, "ready", found)
+        elif lesson := recall(request, type, self.lessons.all(), self._index):
+            found = self._as_taught(lesson, request, type, around, found)
+        elif type and found.status == "missing":
+            found = self._of_another_type(request, type, around) or found
+        return verified(found, self._project)
+
+    def second_opinion(self, text: str, match: Match, consultant: Consultant) -> Match:
+        """What `match` gave for `text`, after asking a language model, if it is unsure and the model any good."""
+        if match.status == "ready" or not match.candidates or not consultant.weight:
+            return match
+        return verified(Review(self._request(text), self._ranker).of(match, consultant), self._project)
 
     def candidate(
         self, definition: Definition, type: StepType, values: Sequence[str | None] = ()
@@ -75,76 +74,47 @@ class Matcher:
     def with_values(self, candidate: Candidate, typed: Mapping[int, str]) -> Candidate:
         expected = self._expected(candidate.definition)
         edits = {i: text for i, text in typed.items() if text != candidate.values[i].text}
-        return editing.changed(
+        return self._changed(
             candidate, {i: editing.typed_value(text, expected[i]) for i, text in edits.items()}
         )
 
     def amend(self, candidate: Candidate, remark: str) -> Candidate | None:
         """The candidate after a remark such as "make that 6"; None if it changes no value beyond doubt."""
         changes = amendments(remark, candidate.values, self._expected(candidate.definition))
-        return editing.changed(candidate, changes) if changes else None
+        return self._changed(candidate, changes) if changes else None
 
     def learn(self, request: str, candidate: Candidate) -> None:
         self.lessons.add(request.strip(), candidate)
 
-    def _weigh(self, request: Request, type: StepType | None, around: Surroundings) -> list[_Weighed]:
-        hits = shortlist(self._index, request, type, around.leaning)
-        readings = [around.resolve(request, reading) for reading in self._reader.read(request, hits)]
-        evidence = [evidence_for(request, type, one, self._index.roles(one.entry)) for one in readings]
-        types = [type or around.type_of(one.entry, request) for one in readings]
-        leanings = [
-            around.leaning(r.entry) - (0 if type else around.delay(t))
-            for r, t in zip(readings, types, strict=True)
-        ]
-        # Context moves probability among the steps; it must not make a step out of "none of these".
-        shares = self._judge.shares(evidence, leanings)
-        shares *= self._judge.shares(evidence).sum() / (shares.sum() or 1)
-        pooled: dict[object, _Weighed] = {}
-        for i in shares.argsort()[::-1]:
-            candidate = _candidate(readings[i], types[i], float(shares[i]))
-            first = pooled.setdefault(
-                _effect(candidate), _Weighed(candidate, self._judge.values_right(evidence[i]))
+    def _request(self, text: str) -> Request:
+        if len(text) > LONGEST_REQUEST:
+            raise UserError(
+                f"That is over {LONGEST_REQUEST} characters for one step.", "Say it in a sentence or two."
             )
-            if first.candidate is not candidate:
-                together = replace(
-                    first.candidate, probability=first.candidate.probability + candidate.probability
-                )
-                pooled[_effect(candidate)] = replace(first, candidate=together)
-        weighed = [replace(one, candidate=self._as_bound(one.candidate)) for one in pooled.values()]
-        return sorted(weighed, key=lambda one: -one.candidate.probability)
+        return Request(" ".join(text.encode(errors="replace").decode().strip().splitlines()), self._speller)
 
-    def _status(self, weighed: list[_Weighed]) -> Status:
-        if 1 - sum(one.candidate.probability for one in weighed) >= self._judge.missing_from:
-            return "missing"
-        best = weighed[0]
-        sure = best.candidate.probability * best.values_right >= self._judge.ready_from
-        return "ready" if sure and self._sound(best.candidate) else "ask"
-
-    def _sound(self, candidate: Candidate) -> bool:
-        """Complete, free of doubt, and given to this very function by the runner."""
-        if candidate.missing or any(value.doubtful for value in candidate.values):
-            return False
-        if PLACEHOLDER.search(candidate.text):
-            return True  # the rows of the outline are checked when they come
-        binding = self._project.bind(candidate.type, candidate.text)
-        return binding.status != "ambiguous" and _same_function(binding.definition, candidate.definition)
-
-    def _as_bound(self, candidate: Candidate) -> Candidate:
-        """Of twin definitions, the one that the runner would take."""
-        bound = self._project.bind(candidate.type, candidate.text).definition
-        twin = bound and bound.pattern.source == candidate.definition.pattern.source
-        return replace(candidate, definition=bound) if bound and twin else candidate
+    def _changed(self, candidate: Candidate, changes: Mapping[int, Value]) -> Candidate:
+        return verified(Match("ask", (editing.changed(candidate, changes),)), self._project).candidates[0]
 
     def _line_in_use(self, request: Request, type: StepType | None, around: Surroundings) -> Candidate | None:
         """A line that the project's scenarios already have means what it means there."""
-        for hit in self._index.search(request.text, 3, lambda entry: entry.definition.serves(type)):
-            for usage in hit.entry.usages:
-                if usage.text == request.text:
-                    values = tuple(map(Value, usage.values))
-                    return Candidate(
-                        hit.definition, type or around.type_of(hit.entry, request), values, usage.text
-                    )
-        return None
+        binding = self._project.bind(type, request.text)
+        entry = self._index.entry(binding.definition.id) if binding.definition else None
+        if entry is None or all(usage.text != request.text for usage in entry.usages):
+            return None
+        values = tuple(map(Value, binding.values))
+        return Candidate(entry.definition, type or around.type_of(entry, request), values, request.text)
+
+    def _of_another_type(self, request: Request, type: StepType, around: Surroundings) -> Match | None:
+        """People who do not know the steps often say Given for what their project has as a When."""
+        if all(hit.definition.serves(type) for hit in self._index.search(request.mended, 1)):
+            return None
+        untyped = self._ranker.rank(request, None, around)
+        best = untyped.candidates[0]
+        if untyped.status != "ready" or best.definition.serves(type):
+            return None
+        caution = f"The project has this as a {best.type.title()} step, not as a {type.title()}."
+        return _led_by(replace(best, caution=caution), "ask", untyped)
 
     def _as_taught(
         self,
@@ -154,17 +124,19 @@ class Matcher:
         around: Surroundings,
         found: Match,
     ) -> Match:
-        definition = lesson.entry.definition
-        agrees = bool(found.candidates) and found.candidates[0].definition == definition
-        if found.status == "ready" and not agrees and not lesson.same_words:
-            return replace(found, status="ask")
-        (reading,) = self._reader.read(
-            request, self._index.search(request.text, 1, lambda entry: entry is lesson.entry)
-        )
+        reading = self._ranker.read(request, lesson.entry.definition)
         values = [taught or one.value for taught, one in zip(lesson.values, reading.fills, strict=True)]
-        candidate = editing.candidate_of(definition, type or around.type_of(lesson.entry, request), values)
-        sure = lesson.same_words or (found.status == "ready" and found.candidates[0].text == candidate.text)
-        return _led_by(candidate, "ready" if sure and self._sound(candidate) else "ask", found)
+        taught = editing.candidate_of(
+            lesson.entry.definition, type or around.type_of(lesson.entry, request), values
+        )
+        if lesson.same_words:
+            return _led_by(taught, "ready", found)
+        if found.status == "ready":
+            # Similar words may well mean a sister step. The lesson wins only where its own words went astray too.
+            astray = self._ranker.rank(Request(lesson.request, self._speller), type, around).candidates[0]
+            if found.candidates[0].text == taught.text or found.candidates[0].definition != astray.definition:
+                return found
+        return _led_by(taught, "ask", found)
 
     def _expected(self, definition: Definition) -> tuple[Expectation, ...]:
         entry = self._index.entry(definition.id)
@@ -173,28 +145,6 @@ class Matcher:
         return expectations(entry)
 
 
-def _candidate(reading: Reading, type: StepType, probability: float) -> Candidate:
-    return editing.candidate_of(
-        reading.hit.definition, type, [one.value for one in reading.fills], probability
-    )
-
-
-def _effect(candidate: Candidate) -> object:
-    """Wordings of one function with the same values do the same thing."""
-    definition = candidate.definition
-    return (
-        definition.file,
-        definition.first_line or definition.line,
-        tuple(value.text for value in candidate.values),
-    )
-
-
-def _same_function(one: Definition | None, other: Definition) -> bool:
-    return one is not None and (one.file, one.function) == (other.file, other.function)
-
-
 def _led_by(candidate: Candidate, status: Status, found: Match) -> Match:
-    return Match(
-        status,
-        (candidate, *(other for other in found.candidates if other.definition != candidate.definition)),
-    )
+    others = (other for other in found.candidates if other.definition != candidate.definition)
+    return Match(status, (candidate, *others))

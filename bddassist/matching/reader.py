@@ -1,19 +1,22 @@
 """Reads a request beside each of a few definitions: how well it fits, and which words fill which slot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from bddassist.matching.filling import Fill, fill
-from bddassist.matching.layout import batch, lay_out, request_tokens
+from bddassist.matching.filling import Fill, as_written, fill
+from bddassist.matching.layout import MOST_REQUEST_TOKENS, batch, lay_out, request_tokens
 from bddassist.matching.request import Request, Span
 from bddassist.matching.slots import Expectation, expectations
+from bddassist.matching.spelling import Speller
 from bddassist.matching.values import worded
 from step_index.search.encoder import open_network
 from step_index.search.entry import Entry
 from step_index.search.index import Hit
+from step_index.search.wording import words
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Reading:
     relevance: float  # log odds
     expected: tuple[Expectation, ...]
     fills: tuple[Fill, ...]
+    assignments: Sequence[tuple[Fill, ...]]  # all that were considered, best first
 
     @property
     def entry(self) -> Entry:
@@ -37,6 +41,13 @@ class Reader:
         self._network = open_network(folder / "model.onnx")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
+    def speller_for(self, entries: Sequence[Entry]) -> Speller:
+        return Speller((word for entry in entries for word in words(entry.document)), self._english)
+
+    @cached_property
+    def _english(self) -> list[str]:
+        return [token[1:].lower() for token in self._tokenizer.get_vocab() if token.startswith("▁")]
+
     def read(self, request: Request, hits: Sequence[Hit]) -> list[Reading]:
         if not hits:
             return []
@@ -50,10 +61,13 @@ class Reader:
         for hit, expected, pair, relevance, pointers in zip(
             hits, slots, pairs, relevances, all_pointers, strict=True
         ):
-            assignments = fill(request, asked, pair, expected, pointers)
             pattern = hit.definition.pattern
-            fills = next(
-                (a for a in assignments if worded(pattern, [one.value.text for one in a])), assignments[0]
-            )
-            readings.append(Reading(hit, float(relevance), expected, fills))
+            fills = as_written(request, pattern)
+            assignments = fill(request, asked, pair, expected, pointers) if fills is None else [fills]
+            if fills is None:
+                binding = (a for a in assignments if worded(pattern, [one.value.text for one in a]))
+                fills = next(binding, assignments[0])
+                if len(asked.ids) == MOST_REQUEST_TOKENS:  # the rest was not read, and may belong to a value
+                    fills = tuple(replace(one, value=replace(one.value, doubtful=True)) for one in fills)
+            readings.append(Reading(hit, float(relevance), expected, fills, assignments))
         return readings

@@ -26,6 +26,7 @@ FILLERS = frozenset({"the", "a", "an", "please", "pls", "now", "just", "ok", "."
 
 @dataclass(frozen=True)
 class Recollection:
+    request: str  # the lesson's
     entry: Entry
     values: tuple[Value | None, ...]  # None where the lesson does not tell
     same_words: bool
@@ -59,12 +60,15 @@ def _apply(request: Request, lesson: Lesson, entry: Entry, index: StepIndex) -> 
         # A value that the words did not spell holds only while the words stay the same.
         remembered = (Value(text, "as you chose before", doubtful=text is not None) for text in lesson.values)
         return Recollection(
-            entry, tuple(new or old for new, old in zip(values, remembered, strict=True)), True
+            lesson.request,
+            entry,
+            tuple(new or old for new, old in zip(values, remembered, strict=True)),
+            True,
         )
     old, new = index.encoder.encode([old_rest, new_rest])
     if old @ new < SIMILAR_MEANING or taught.roles.negated != request.roles.negated:
         return None
-    return Recollection(entry, tuple(values), False)
+    return Recollection(lesson.request, entry, tuple(values), False)
 
 
 @lru_cache(maxsize=1000)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bddassist.matching import numbers
+from bddassist.matching.spelling import Speller
 from step_index.search.syntax import Roles, analyse
 
 Span = tuple[int, int]
@@ -20,11 +21,32 @@ _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+(?: [A-Z]\w+)*")
 @dataclass(frozen=True)
 class Request:
     text: str
+    speller: Speller | None = None
+
+    @cached_property
+    def mended(self) -> str:
+        """The text without its typos."""
+        text = self.text
+        for (start, end), word in reversed(self._corrections.items()):
+            text = text[:start] + word + text[end:]
+        return text
+
+    def place_in_text(self, place: int) -> int:
+        """Where a place in the mended text is in the text as typed."""
+        for (start, end), word in self._corrections.items():
+            if place > start:
+                place = max(start, place + end - start - len(word))
+        return place
+
+    @cached_property
+    def _corrections(self) -> dict[Span, str]:
+        found = self.speller.corrections(self.text) if self.speller else {}
+        return {span: word for span, word in found.items() if not any(overlap(span, q) for q in self.quoted)}
 
     @cached_property
     def roles(self) -> Roles:
         """Read without the quoted values, whose words are no part of the sentence."""
-        return analyse(_QUOTED.sub("X", self.text))
+        return analyse(_QUOTED.sub("X", self.mended))
 
     @cached_property
     def quoted(self) -> list[Span]:

@@ -33,6 +33,8 @@ class Candidate:
     values: tuple[Value, ...]
     text: str  # without keyword; a missing value shows as <its name>
     probability: float = 1.0
+    caution: str = ""  # why it may not do what it says, for the person to read
+    values_probability: float = 1.0  # that its values are right, if it is the right step
 
     @property
     def missing(self) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ def shortlist(
         checks = types["then"] / types.total() if types and type else type == "then"
         return hit.score + CONTEXT_WEIGHT * leaning(hit.entry) - WRONG_SIDE * abs((type == "then") - checks)
 
-    found = index.search(request.text, SEARCHED, lambda entry: entry.definition.serves(type))
+    found = index.search(request.mended, SEARCHED, lambda entry: entry.definition.serves(type))
     # Twin definitions in two modules would take two places and halve each other's probability.
     distinct: dict[tuple[str, StepType | None], Hit] = {}
     for hit in sorted(found, key=score, reverse=True):

@@ -15,6 +15,8 @@ COUNTING_NAMES = frozenset(
     {"n", "num", "number", "count", "amount", "index", "idx", "quantity", "qty", "total"}
 )
 COUNTING_NAMES |= {"times", "timeout", "size", "limit", "position", "length", "width", "height", "nth"}
+OPPOSITES = [("true", "false"), ("on", "off"), ("yes", "no"), ("a", "no"), ("enabled", "disabled")]
+OPPOSITES += [("should", "should not"), ("is", "is not"), ("with", "without")]
 JOINER = re.compile(r"""["']? ?(and|to|x|by|,|-|\.\.) ?["']?""")
 
 
@@ -56,6 +58,16 @@ class Expectation:
         if self.seen and self.slot.kind != "integer":
             return not any("." in value for value in self.seen)
         return self.slot.kind != "number"
+
+    @cached_property
+    def opposites(self) -> tuple[str, ...]:
+        """Both of a pair such as True and False, where the slot is used to them."""
+        for value in self.seen[:2]:
+            for pair in OPPOSITES:
+                for spelled in (pair, *(tuple(map(case, pair)) for case in (str.capitalize, str.upper))):
+                    if value in spelled and (len(value) > 2 or set(spelled) <= set(self.seen)):
+                        return spelled
+        return ()
 
     @cached_property
     def own_quote(self) -> str:

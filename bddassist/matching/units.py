@@ -23,7 +23,7 @@ kilometer/hour: kph kmh kmph | mile/hour: mph | meter/second: mps | knot: knot k
 watt: watt w | kilowatt: kilowatt kw | megawatt: megawatt mw | horsepower: horsepower horse hp bhp
 metric_horsepower: ps | joule: joule j | kilojoule: kilojoule kj | kilocalorie: kilocalorie calorie kcal
 watt_hour: wh watt_hour | kilowatt_hour: kwh kilowatt_hour | megawatt_hour: mwh megawatt_hour
-newton: newton n | kilonewton: kilonewton kn | force_pound: lbf pound_force | newton*meter: nm newton_metre newton_meter
+newton: newton n | kilonewton: kilonewton kn | force_pound: lbf pound_force pounds_force pounds_of_force | newton*meter: nm newton_metre newton_meter
 pascal: pascal pa | hectopascal: hpa | kilopascal: kilopascal kpa | bar: bar | millibar: millibar mbar | psi: psi
 millivolt: millivolt mv | volt: volt v | kilovolt: kilovolt kv | milliampere: milliamp ma | ampere: ampere amp
 hertz: hertz hz | kilohertz: kilohertz khz | megahertz: megahertz mhz | gigahertz: gigahertz ghz | rpm: rpm

@@ -4,8 +4,6 @@ The forward pass is written out because transformers' own spends half its time o
 positions that short texts never reach. It gives the same numbers.
 """
 
-import math
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,8 +11,28 @@ from transformers import DebertaV2ForSequenceClassification
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 MASKED = -1e4
+LEVELS = (0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733)  # Lloyd-Max, for a normal distribution
 FROZEN_LAYERS = 3
+POINTER_GAIN = 0.15
 MARK_GAIN = 10  # the marks start from nothing, so they must learn faster than the rest
+
+
+class PackedEmbedding(nn.Module):
+    """Frozen word vectors at four bits a number, so that twice the words fit in the file."""
+
+    def __init__(self, vectors: Tensor) -> None:
+        super().__init__()
+        vectors = functional.layer_norm(vectors, vectors.shape[1:])
+        spread, centre = torch.std_mean(vectors, dim=0)
+        levels = torch.tensor([-level for level in reversed(LEVELS)] + list(LEVELS))
+        codes = torch.bucketize((vectors - centre) / spread, (levels[1:] + levels[:-1]) / 2)
+        self.register_buffer("codes", (16 * codes[:, ::2] + codes[:, 1::2]).to(torch.uint8))
+        self.register_buffer("levels", torch.cartesian_prod(levels, levels))
+        self.register_buffer("spread", spread)
+        self.register_buffer("centre", centre)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.levels[self.codes[tokens].long()].flatten(1) * self.spread + self.centre
 
 
 class Network(nn.Module):
@@ -23,7 +41,7 @@ class Network(nn.Module):
         base = DebertaV2ForSequenceClassification.from_pretrained(BASE).float()
         embeddings, encoder = base.deberta.embeddings, base.deberta.encoder
         width, self.heads = base.config.hidden_size, base.config.num_attention_heads
-        self.words = nn.Embedding.from_pretrained(embeddings.word_embeddings.weight[vocabulary].detach())
+        self.words = PackedEmbedding(embeddings.word_embeddings.weight[vocabulary].detach())
         self.word_norm = embeddings.LayerNorm
         self.marks = nn.Embedding.from_pretrained(torch.zeros(4, width), freeze=False)
         self.register_buffer("distances", encoder.get_rel_embedding().detach())
@@ -60,7 +78,7 @@ class Network(nn.Module):
             hidden = layer.output.LayerNorm(hidden + layer.output.dense(grown))
         relevance = self.relevance(functional.gelu(self.pooler(hidden[grid[:, 0]])))[:, 0]
         asks, answers = _split(self.asks(hidden), slots, 2), _split(self.answers(hidden), grid, 2)
-        pointers = asks @ answers.transpose(2, 3) / math.sqrt(asks.shape[-1])
+        pointers = asks @ answers.transpose(2, 3) * POINTER_GAIN
         return relevance.float(), (pointers.float() + padding).transpose(1, 2)
 
     def _attend(

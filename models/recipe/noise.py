@@ -32,7 +32,7 @@ class Noise:
         pieces = re.split(r'(["\'`]?«[^»]*»["\'`]?|"[^"«]*")', example.marked)
         if self.chance(0.15):
             pieces[::2] = [piece.lower() for piece in pieces[::2]]
-        if self.chance(0.15):
+        if self.chance(0.08):
             place = self.random.randrange(0, len(pieces), 2)
             pieces[place] = self._with_typo(pieces[place])
         if self.chance(0.2):
@@ -65,6 +65,8 @@ class Noise:
                 values = [marks[i].value if i in marks else None for i in range(len(pattern.slots))]
                 if self.chance(0.7 if by_meaning else 0.12) and (line := pattern.render(values)):
                     lines[example.target].append(line)
+                if self.chance(0.15) and (line := pattern.render([v and self._near_miss(v) for v in values])):
+                    lines[example.target].append(line)
         return [
             entry_with(entry.definition, self.random.sample(own, len(own)) if self.chance(0.9) else [])
             for entry, own in zip(library.entries, lines, strict=True)
@@ -80,7 +82,7 @@ class Noise:
                 marked = marked.replace(
                     mark[0], f"«{mark[1]}:<{self.random.choice(words(slot.name) or 'x')}>»"
                 )
-            elif self.chance(0.035) and not slot.optional and len(example.marked.split()) > 4:
+            elif self.chance(0.025) and not slot.optional and len(example.marked.split()) > 4:
                 gap = self.random.choice(VAGUE)
                 marked = " ".join(re.sub(rf"[\"'`]?{re.escape(mark[0])}[\"'`]?", gap, marked).split())
                 complete = False
@@ -88,6 +90,12 @@ class Noise:
                 other = self.random.choice(self._by_shape[_shape(mark[2])] or [mark[2]])
                 marked = marked.replace(mark[0], f"«{mark[1]}:{other}»") if slot.accepts(other) else marked
         return replace(example, marked=marked, complete=complete)
+
+    def _near_miss(self, value: str) -> str:
+        """As node-1 is to node-2: real projects' past values look much like the one that is asked for."""
+        if re.search(r"\d", value):
+            return re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), value)
+        return re.sub(r"(?<=[ ./_:-])[A-Za-z]+$", self.random.choice(self._by_shape["a"]), value)
 
     def _with_typo(self, text: str) -> str:
         long_words = list(re.finditer(r"[a-z]{5,}", text))

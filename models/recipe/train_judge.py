@@ -1,5 +1,6 @@
 """Fits the judge's weights and its two thresholds on the libraries that the networks did not learn from."""
 
+import re
 from dataclasses import dataclass
 from math import isclose
 from pathlib import Path
@@ -19,7 +20,8 @@ from models.recipe.noise import Noise
 from step_index.search.encoder import Encoder
 from step_index.search.index import StepIndex
 
-PENALTY = 1.0
+PENALTY = 2.0
+AGAINST = re.compile("roles|type|unused|lacking|guessed|new shape|values doubt")
 SILENT_WRONG = 0.01  # half of what we promise, since real projects are harder than invented ones
 FALSE_MISSING = 0.02
 
@@ -41,9 +43,10 @@ def trials_on(libraries: list[Library], noise: Noise, folder: Path) -> list[Tria
     encoder, reader, trials = Encoder(folder / "encoder"), Reader(folder / "reader"), []
     for library in libraries:
         index = StepIndex(noise.usage(library) if noise.chance(0.7) else library.entries, encoder)
+        speller = reader.speller_for(index.entries)
         verbatim = filter(None, (noise.verbatim(library) for _ in range(len(library.examples) // 25)))
         for example in (*library.examples, *verbatim):
-            request, type = Request(example.read()[0]), example.type
+            request, type = Request(example.read()[0], speller), example.type
             if (
                 type != "then"
                 and noise.chance(0.25)
@@ -103,7 +106,9 @@ def _fit_scale(choices: list[tuple[list[Evidence], int | None]], names: list[str
         penalised = PENALTY * np.append(weights[:-1], 0)
         return totals.sum() - chosen @ weights + penalised @ weights / 2, expected - chosen + penalised
 
-    *weights, bias = minimize(cost, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B").x.round(4)
+    # Evidence against a reading may count for nothing, but never for it: that would be chance in the sample.
+    bounds = [(None, 0 if AGAINST.search(name) else None) for name in (*names, "bias")]
+    *weights, bias = minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(4)
     return Scale(weights=dict(zip(names, weights, strict=True)), bias=bias)
 
 

@@ -1,6 +1,7 @@
 """Trains the reader on each request beside its step and the look-alikes that search finds for it."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,10 +23,10 @@ from step_index.search.encoder import Encoder
 from step_index.search.entry import Entry
 from step_index.search.index import StepIndex
 
-COMMONEST_TOKENS = 30_000
+COMMONEST_TOKENS, COMMONEST_WORDS = 20_000, 85_000  # of any kind; lower-case whole words
 RIVALS = 3
 RIVAL_WEIGHTS = (8, 5, 3, 2, 1.5, 1, 1, 1, 0.5, 0.5)
-REQUESTS_A_BATCH = 10
+REQUESTS_A_BATCH = 16
 RATE = 1.2e-4
 
 
@@ -56,7 +57,6 @@ def train_reader(libraries: list[Library], noise: Noise, rounds: int, encoder: E
         fresh = [groups[i : i + REQUESTS_A_BATCH] for i in range(0, len(groups), REQUESTS_A_BATCH)]
         batches += noise.random.sample(fresh, len(fresh))
     descend(network, batches, lambda groups: _losses(network, groups), RATE)
-    torch.save(network.state_dict(), "/tmp/exp/reader.pt")
     export(network, _inputs(batches[0]), ["relevance", "pointers"], folder)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
 
@@ -70,7 +70,8 @@ def _small_tokenizer(libraries: list[Library]) -> tuple[Tokenizer, list[int]]:
     used = {token for encoding in whole.encode_batch(texts) for token in encoding.ids}
     pieces = description["model"]["vocab"]
     letters = {i for i, (piece, _) in enumerate(pieces) if len(piece) == 1 and ord(piece) < 0x500}
-    vocabulary = sorted({*range(COMMONEST_TOKENS), *used, *letters})
+    words = {i for i, (piece, _) in enumerate(pieces[:COMMONEST_WORDS]) if re.fullmatch("▁[a-z]+", piece)}
+    vocabulary = sorted({*range(COMMONEST_TOKENS), *words, *used, *letters})
     description["model"]["vocab"] = [pieces[i] for i in vocabulary]
     description["added_tokens"], description["post_processor"] = [], None
     tokenizer = Tokenizer.from_str(json.dumps(description))
@@ -84,16 +85,21 @@ def _groups(library: Library, index: StepIndex, noise: Noise, tokenizer: Tokeniz
     entries = noise.usage(library)
     verbatim = filter(None, (noise.verbatim(library) for _ in range(len(library.examples) // 25)))
     groups = []
-    for example in (noise.request(example, library) for example in (*library.examples, *verbatim)):
+    # Values are harder to learn than steps, and cheaper: they need no rivals.
+    drills = [
+        e for e in library.examples if e.target is not None and noise.chance(0.45 * e.marked.count("«"))
+    ]
+    tasks = [*((e, RIVALS) for e in (*library.examples, *verbatim)), *((e, 0) for e in drills)]
+    for example, rivals in ((noise.request(example, library), rivals) for example, rivals in tasks):
         text, marks = example.read()
         request = Request(text)
         asked = request_tokens(tokenizer, request)
-        steps = [
-            entries[i] for i in (example.target, *_rivals(example, library, index, noise)) if i is not None
-        ]
+        others = _rivals(example, library, index, noise)[:rivals] if rivals else []
+        steps = [entries[i] for i in (example.target, *others) if i is not None]
         pairs = [lay_out(tokenizer, request, asked, entry, expectations(entry)) for entry in steps]
         answers = [] if example.target is None else _answers(request, asked, pairs[0], steps[0], marks)
-        groups.append(Group(pairs, example.target is not None, len(asked.ids), answers))
+        if pairs:
+            groups.append(Group(pairs, example.target is not None, len(asked.ids), answers))
     return groups
 
 
@@ -111,7 +117,7 @@ def _rivals(example: Example, library: Library, index: StepIndex, noise: Noise) 
 
     hits = index.search(example.read()[0], len(RIVAL_WEIGHTS), is_rival)
     drawn = sorted(zip(hits, RIVAL_WEIGHTS, strict=False), key=lambda pair: noise.random.expovariate(pair[1]))
-    return [int(hit.definition.id) for hit, _ in drawn[:RIVALS]]
+    return [int(hit.definition.id) for hit, _ in drawn]
 
 
 def _answers(
@@ -124,8 +130,10 @@ def _answers(
         start, end = mark.span
         if start < end:
             value = read_value(request.text[start:end], expected, request.text[end:])
+            own_words = [(asked.at(start) + 1, asked.at(end - 1) + 1)]
             if not found or (value and value.text == mark.value):
-                found.append((asked.at(start) + 1, asked.at(end - 1) + 1))
+                # Only a closed choice may stand in for words that give the value themselves.
+                return own_words + found if expected.slot.choices else own_words
         return found or [(0, 0)]
 
     return [
@@ -148,16 +156,16 @@ def _losses(network: Network, groups: list[Group]) -> torch.Tensor:
     for group in groups:
         own = relevances[first : first + len(group.pairs)]
         right = torch.arange(len(own)) < group.answerable
-        choosing = choosing - torch.cat([own, torch.zeros(1)]).log_softmax(0)[0 if group.answerable else -1]
-        judging = (
-            judging + functional.binary_cross_entropy_with_logits(own, right.float(), reduction="sum") / 4
-        )
+        if len(own) > 1:
+            with_none = torch.cat([own, torch.zeros(1)])
+            choosing = choosing - with_none.log_softmax(0)[0 if group.answerable else -1]
+            judging = judging + functional.binary_cross_entropy_with_logits(own, right.float())
         for logits, options, answers in zip(
             pointers[first], group.pairs[0].options, group.answers, strict=False
         ):
             closed = torch.full(logits.shape[1:], MASKED)
             closed[[*range(group.request_length + 1), *options]] = 0
             starts, ends = (logits + closed).log_softmax(1)
-            pointing = pointing - torch.stack([starts[a] + ends[b] for a, b in answers]).logsumexp(0) / 2
+            pointing = pointing - torch.stack([starts[a] + ends[b] for a, b in answers]).logsumexp(0) * 0.7
         first += len(group.pairs)
     return torch.stack([choosing, judging, pointing]) / len(groups)

@@ -45,8 +45,13 @@ def language() -> "Language":
     return spacy.load(spacy_model.download(), exclude=["ner", "senter"])
 
 
+def parse(text: str) -> "Doc":
+    with _lock:
+        return language()(text)
+
+
 def analyse(text: str) -> Roles:
-    return analyse_all([text])[0]
+    return _roles(parse(text))
 
 
 def analyse_all(texts: Iterable[str]) -> list[Roles]:

@@ -1,0 +1,61 @@
+"""Search, read, weigh: the filled candidates for a request, likeliest first."""
+
+from dataclasses import dataclass, replace
+
+from bddassist.matching.context import Surroundings
+from bddassist.matching.editing import candidate_of
+from bddassist.matching.evidence import evidence_for
+from bddassist.matching.judge import Judge
+from bddassist.matching.reader import Reader, Reading
+from bddassist.matching.request import Request
+from bddassist.matching.results import Candidate, Match
+from bddassist.matching.shortlist import shortlist
+from step_index.model import Definition, StepType
+from step_index.search.index import StepIndex
+from step_index.search.syntax import NEGATIONS
+from step_index.search.wording import words
+
+
+@dataclass(frozen=True)
+class Ranker:
+    index: StepIndex
+    reader: Reader
+    judge: Judge
+
+    def rank(self, request: Request, type: StepType | None, around: Surroundings) -> Match:
+        hits = shortlist(self.index, request, type, around.leaning)
+        if not hits:
+            return Match("missing", ())
+        readings = [around.resolve(request, reading) for reading in self.reader.read(request, hits)]
+        evidence = [evidence_for(request, type, one, self.index.roles(one.entry)) for one in readings]
+        types = [type or around.type_of(hit.entry, request) for hit in hits]
+        delays = [0 if type else around.delay(inferred) for inferred in types]
+        leanings = [around.leaning(hit.entry) - delay for hit, delay in zip(hits, delays, strict=True)]
+        # Context moves probability among the steps; it must not make a step out of "none of these".
+        present = self.judge.shares(evidence).sum()
+        shares = self.judge.shares(evidence, leanings)
+        shares *= present / shares.sum()
+        pooled: dict[object, Candidate] = {}
+        for i in shares.argsort()[::-1]:
+            values = [one.value for one in readings[i].fills]
+            candidate = candidate_of(hits[i].definition, types[i], values, 0)
+            candidate = replace(candidate, values_probability=self.judge.values_right(evidence[i]))
+            first = pooled.get(_effect(candidate), candidate)
+            pooled[_effect(candidate)] = replace(first, probability=first.probability + float(shares[i]))
+        candidates = tuple(sorted(pooled.values(), key=lambda one: -one.probability))
+        if 1 - present >= self.judge.missing_from:
+            return Match("missing", candidates)
+        certainty = candidates[0].probability * candidates[0].values_probability
+        return Match("ready" if certainty >= self.judge.ready_from else "ask", candidates)
+
+    def read(self, request: Request, definition: Definition) -> Reading:
+        hits = self.index.search(request.mended, 1, lambda entry: entry.definition.id == definition.id)
+        return self.reader.read(request, hits)[0]
+
+
+def _effect(candidate: Candidate) -> object:
+    """Wordings of one function do the same thing if they have the same values and the same polarity."""
+    definition = candidate.definition
+    negated = not NEGATIONS.isdisjoint(words(candidate.text))
+    values = tuple(value.text for value in candidate.values)
+    return definition.file, definition.first_line or definition.line, negated, values

@@ -1,0 +1,64 @@
+"""The second opinion on an unsure match: first which step is meant, then which of its readings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import prod
+
+from bddassist.matching.consulting import Consultant
+from bddassist.matching.editing import candidate_of
+from bddassist.matching.question import Question
+from bddassist.matching.ranking import Ranker
+from bddassist.matching.request import Request
+from bddassist.matching.results import Candidate, Match
+from bddassist.matching.values import worded
+
+STEPS_OFFERED, READINGS_OFFERED = 5, 6
+BEYOND_DOUBT = 0.97
+UNREAD = 0.3  # the share of wrong values for which the reader has no better reading either
+
+
+@dataclass(frozen=True)
+class Review:
+    request: Request
+    ranker: Ranker
+
+    def of(self, match: Match, consultant: Consultant) -> Match:
+        """Never `ready`: the model changes what is offered first, and the person still checks it."""
+        if question := self.about_the_step(match):
+            none, *shares = consultant.probabilities(question)
+            status = "missing" if none >= self.ranker.judge.missing_from else "ask"
+            offered = [
+                replace(o, probability=float(p)) for o, p in zip(question.options, shares, strict=True)
+            ]
+            offered.sort(key=lambda candidate: -candidate.probability)
+            match = Match(status, (*offered, *match.candidates[STEPS_OFFERED:]))
+        best, *others = match.candidates
+        if match.status == "ask" and (question := self.about_the_values(best)):
+            chosen = question.options[consultant.probabilities(question)[1:].argmax()]
+            match = Match("ask", (replace(chosen, probability=best.probability), *others))
+        return match
+
+    def about_the_step(self, match: Match) -> Question | None:
+        shares = [candidate.probability for candidate in match.candidates]
+        if max(*shares, 1 - sum(shares)) >= BEYOND_DOUBT:
+            return None
+        return Question.about(self.request, match.candidates[:STEPS_OFFERED])
+
+    def about_the_values(self, candidate: Candidate) -> Question | None:
+        sure = candidate.values_probability
+        others = self._other_readings(candidate) if sure < BEYOND_DOUBT else []
+        if not others:
+            return None
+        share = (1 - sure) * (1 - UNREAD) / sum(other.probability for other in others)
+        rivals = [replace(other, probability=share * other.probability) for other in others]
+        return Question.about(self.request, [replace(candidate, probability=sure), *rivals])
+
+    def _other_readings(self, candidate: Candidate) -> Sequence[Candidate]:
+        definition, found = candidate.definition, {}
+        for fills in self.ranker.read(self.request, definition).assignments:
+            values = [one.value for one in fills]
+            text = worded(definition.pattern, [value.text for value in values])
+            if text and text != candidate.text:
+                odds = prod(one.probability for one in fills) ** 0.5  # the reader is too sure of itself
+                found.setdefault(text, candidate_of(definition, candidate.type, values, odds + 1e-9))
+        return list(found.values())[: READINGS_OFFERED - 1]

@@ -1,0 +1,148 @@
+from random import Random
+
+import pytest
+
+from bddassist.matching.results import Context
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+
+
+def best(matcher, text, type=None, **context):
+    return matcher.match(text, type, Context(**context)).candidates[0]
+
+
+@pytest.mark.parametrize(
+    ("type", "text", "step"),
+    [
+        ("given", "there are two thousand litres in the pond", "the pond holds 2000 litres of water"),
+        ("given", "water temperature is 68 Fahrenheit", "the water is at 20 degrees Celsius"),
+        ("when", "six perch are transferred into the tank by Noor", '"Noor" moves 6 perch to the tank'),
+        ("when", "let the pmup run for half an hour", "the pump runs for 30 minutes"),
+        ("when", "the pump runs <time> minutes", "the pump runs for <time> minutes"),
+        ("when", "turn the fountain off", "the fountain is switched off"),
+        ("when", 'a note "say "hi" to Bo" is pinned up', 'a note "say "hi" to Bo" is pinned up'),
+        ("then", "the pond shouldn't leak", "the pond is not leaking"),
+        ("then", "the pond has a leak", "the pond is leaking"),
+        ("then", "the water should be murky", "the water is murky"),
+    ],
+)
+def test_finds_the_step_and_its_values(matcher, type, text, step):
+    assert best(matcher, text, type).text == step
+
+
+def test_is_sure_of_a_plain_request_and_infers_its_type(matcher):
+    match = matcher.match("run the pump for 12 minutes")
+    assert (match.status, match.candidates[0].type) == ("ready", "when")
+
+
+def test_asks_for_a_value_rather_than_take_a_past_one(matcher):
+    match = matcher.match("the pond is filled with some water", "given")
+    assert (match.status, match.candidates[0].missing) == ("ask", (0,))
+
+
+def test_says_when_there_is_no_such_step(matcher):
+    assert matcher.match("the invoice is emailed to the accountant", "when").status == "missing"
+
+
+def test_offers_a_step_of_another_type_with_a_caution(matcher):
+    match = matcher.match("the filter gets backwashed", "given")
+    assert (match.status, match.candidates[0].type) == ("ask", "when")
+    assert "When" in match.candidates[0].caution
+
+
+def test_resolves_a_pronoun_from_the_draft_and_shows_it(matcher):
+    text = "she moves 3 carp to the tank"
+    candidate = best(matcher, text, "when", steps=(("given", '"Ines" is on duty'),))
+    assert candidate.text == '"Ines" moves 3 carp to the tank'
+    assert "she" in candidate.values[0].note
+    assert best(matcher, text, "when").missing == (0,)
+
+
+def test_is_never_sure_of_a_line_that_the_runner_gives_to_another_step(pond):
+    shadow = 'from behave import when\n@when("the pump runs for 5 minutes")\ndef rinse(context): pass\n'
+    (pond / "features/steps/a_first.py").write_text(shadow)
+    candidates = Workspace(pond).matcher.match("the pump runs for 300 seconds", "when").candidates
+    shadowed = next(one for one in candidates if one.definition.function == "run_pump")
+    assert "instead" in shadowed.caution
+
+
+@pytest.mark.parametrize(
+    ("remark", "step"),
+    [
+        ("no, make that six", '"Mira" moves 6 carp to the tank'),
+        ("sorry, I meant 9 tench", '"Mira" moves 9 tench to the tank'),
+        ("Bo instead of Mira", '"Bo" moves 4 carp to the tank'),
+        ("change the species to pike", '"Mira" moves 4 pike to the tank'),
+        ("not 4 but 5", '"Mira" moves 5 carp to the tank'),
+        ("the pump runs for 5 minutes", None),
+        ("no", None),
+    ],
+)
+def test_amends_only_on_a_clear_correction(matcher, remark, step):
+    amended = matcher.amend(best(matcher, '"Mira" moves 4 carp to the tank', "when"), remark)
+    assert (amended and amended.text) == step
+
+
+def test_converts_a_typed_value_and_explains_one_that_does_not_fit(matcher):
+    candidate = best(matcher, "the pump runs for 5 minutes", "when")
+    assert matcher.with_values(candidate, {0: "2 hours"}).text == "the pump runs for 120 minutes"
+    with pytest.raises(UserError, match="whole number in minutes"):
+        matcher.with_values(candidate, {0: "ages"})
+
+
+def test_learns_the_step_and_which_words_fill_which_slot_until_told_to_forget(matcher):
+    moving = best(matcher, '"Mira" moves 4 carp to the tank', "when")
+    matcher.learn(
+        "do the koi shuffle with 7, signed Ravi", matcher.with_values(moving, {0: "Ravi", 1: "7", 2: "koi"})
+    )
+    same = matcher.match("do the bream shuffle with twelve, signed Ana Paz", "when")
+    assert (same.status, same.candidates[0].text) == ("ready", '"Ana Paz" moves 12 bream to the tank')
+    assert (
+        best(matcher, "go and do the pike shuffle with 2, signed Bo", "when").text
+        == '"Bo" moves 2 pike to the tank'
+    )
+    assert best(matcher, "turn the fountain on", "when").text == "the fountain is switched on"
+    (lesson,) = matcher.lessons.all()
+    assert matcher.lessons.forget(lesson.id)
+    assert matcher.match("do the bream shuffle with twelve, signed Ana Paz", "when").status != "ready"
+
+
+def test_a_lesson_does_not_reach_the_opposite_request(matcher):
+    matcher.learn("the liner is weeping", best(matcher, "the pond is leaking", "then"))
+    assert matcher.match("the liner is weeping", "then").status == "ready"
+    opposite = matcher.match("the liner is not weeping", "then")
+    assert (opposite.status, opposite.candidates[0].text) != ("ready", "the pond is leaking")
+
+
+def test_answers_any_text(matcher):
+    random = Random(1)
+    pieces = [
+        '"',
+        "'",
+        "<",
+        ">",
+        "(",
+        "1e999",
+        "9" * 400,
+        "km",
+        "/",
+        "\n",
+        "\0",
+        "\ud800",
+        "é",
+        "漢",
+        "🙂",
+        " ",
+        "pump",
+        "-",
+        "0",
+    ]
+    for _ in range(40):
+        text = "".join(random.choices(pieces, k=random.randrange(12)))[:2000]
+        match = matcher.match(text)
+        assert match.status != "ready" or not match.candidates[0].missing
+
+
+def test_refuses_a_request_beyond_the_limit(matcher):
+    with pytest.raises(UserError, match="2000 characters"):
+        matcher.match("x" * 2001)
