@@ -4,6 +4,7 @@ With no folder it generates a behave project of 3,000 definitions and 30,000 lin
 """
 
 import argparse
+import os
 import random
 import statistics
 import subprocess
@@ -37,7 +38,8 @@ def generate(root: Path, definitions: int) -> None:
         steps.append((chance.choice(["given", "when", "then"]), *chance.choice(TEMPLATES), words))
     for start in range(0, definitions, DEFINITIONS_A_FILE):
         code = [
-            f"@{type}({pattern.format(**words)!r})\ndef step_{start + at}(context, **values):\n    context.seen = values\n"
+            f"@{type}({pattern.format(**words)!r})\n"
+            f"def step_{start + at}(context, **values):\n    context.seen = values\n"
             for at, (type, pattern, _, words) in enumerate(steps[start : start + DEFINITIONS_A_FILE])
         ]
         (root / f"features/steps/s{start}.py").write_text("from behave import *\n" + "\n".join(code), "utf-8")
@@ -52,16 +54,19 @@ def generate(root: Path, definitions: int) -> None:
 
 
 def time_process(root: Path, runs: int, *command: str) -> str:
-    seconds, memory = [], 0
+    seconds, busy, memory = [], [], 0
     for _ in range(runs):
-        started = time.perf_counter()
+        started, before = time.perf_counter(), sum(os.times()[2:4])
         silent = subprocess.DEVNULL
         process = psutil.Popen([sys.executable, "-B", "-m", *command], cwd=root, stdout=silent, stderr=silent)
         while process.poll() is None:
             memory = max(memory, process.memory_info().rss)
             time.sleep(0.01)
         seconds.append(time.perf_counter() - started)
-    return f"{statistics.median(seconds):.2f} s, {memory / 1e6:.0f} MB"
+        busy.append(sum(os.times()[2:4]) - before)
+    return (
+        f"{statistics.median(seconds):.2f} s ({statistics.median(busy):.2f} s of CPU), {memory / 1e6:.0f} MB"
+    )
 
 
 def time_edits(root: Path) -> None:
@@ -70,9 +75,11 @@ def time_edits(root: Path) -> None:
         if file:
             with (root / file).open("a", encoding="utf-8") as stream:
                 stream.write("\n# edited\n")
-        started = time.perf_counter()
+        started = time.process_time()
         project = project.refreshed()
-        print(f"  current again after editing {file or 'nothing'}: {time.perf_counter() - started:.3f} s")
+        print(
+            f"  current again after editing {file or 'nothing'}: {time.process_time() - started:.3f} s of CPU"
+        )
 
 
 def main() -> None:

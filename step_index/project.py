@@ -1,7 +1,9 @@
 """A project's definitions and features, and which binds to which."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -30,10 +32,23 @@ def read_project(root: Path | str) -> "Project":
     return Project(Files(folder))
 
 
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Reading makes many objects and no garbage, which Python's collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Project:
     """A snapshot. `refreshed` gives the next one."""
 
-    def __init__(self, files: Files) -> None:
+    @_collection_paused()
+    def __init__(self, files: Files, earlier: "Project | None" = None) -> None:
         self.files = files
         self.root = files.root
         settings = read_settings(files)
@@ -57,16 +72,16 @@ class Project:
             for path in suite.features:
                 self._suites_of[path].append(suite)
 
-        everything = (definition for suite in self.suites for definition in suite.definitions)
-        found = {definition.id: definition for definition in sorted(everything, key=lambda d: d.certain)}
-        self._binder = Binder(self.runner, self.suites, found.values())
+        self._binder: Binder = Binder(self.runner, self.suites, earlier._binder if earlier else None)
         self.features, lines = self._read_features()
         better = attachments_seen(lines, self.runner)
         self._binder.improve(better)
         self.lines = tuple(_improved(line, better) for line in lines)
-        self._definitions = found | better
+        self._definitions = self._binder.definitions
         self.definitions = tuple(sorted(self._definitions.values(), key=lambda d: (d.file, d.line)))
-        self.unloaded = tuple(definition for definition in reading.unloaded if definition.id not in found)
+        self.unloaded = tuple(
+            definition for definition in reading.unloaded if definition.id not in self._definitions
+        )
         languages = Counter(feature.language for feature in self.features)
         self.language = languages.most_common(1)[0][0] if languages else self.suites[0].language
 
@@ -86,7 +101,7 @@ class Project:
     @property
     def problems(self) -> tuple[Problem, ...]:
         """What could not be read, or would stop the runner."""
-        found = {*self.files.problems, *self._binder.problems}
+        found = {*self.files.problems, *self._binder.problems()}
         return tuple(sorted(found, key=lambda problem: (problem.file, problem.line or 0, problem.cause)))
 
     @property
@@ -143,12 +158,12 @@ class Project:
         return next((self.files.name(s.test_module) for s in suites if s.runs and s.test_module), None)
 
     def refreshed(self) -> "Project":
-        return Project(Files(self.root, self.files)) if self.files.changed() else self
+        return Project(Files(self.root, self.files), self) if self.files.changed() else self
 
     def with_files(self, texts: Mapping[str, str]) -> "Project":
         """The project as it would be with these files written. Nothing is."""
         planned = {self.root / file: text.encode("utf-8") for file, text in texts.items()}
-        return Project(Files(self.root, self.files, planned))
+        return Project(Files(self.root, self.files, planned), self)
 
     def source(self, file: str) -> str:
         """The text of a definition's file."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from bddassist.catalogue.listing import VALUES_SHOWN, Listing
+from bddassist.catalogue.listing import HEADINGS, Listing
 
 
 def to_json(listings: Sequence[Listing]) -> str:
@@ -60,11 +60,8 @@ def _blocks(listing: Listing) -> Iterator[str]:
     yield f"### {_text(listing.sentence)}"
     yield from filter(None, map(_text, [*listing.definition.doc.split("\n\n"), listing.attachment]))
     if listing.parameters:
-        rows = [
-            f"| {_text(each.slot.name)} | {_text(each.takes)} | {_text(', '.join(each.seen[:VALUES_SHOWN]))} |"
-            for each in listing.parameters
-        ]
-        yield "\n".join(["| Value | Takes | Seen |", "|---|---|---|", *rows])
+        rows = [HEADINGS, ["---"] * len(HEADINGS), *(map(_text, each.cells) for each in listing.parameters)]
+        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
     if listing.examples:
         lines = "\n".join(listing.examples)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", lines))])

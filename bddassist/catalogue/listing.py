@@ -12,6 +12,7 @@ from step_index.project import Project
 
 EXAMPLES = 3
 VALUES_SHOWN = 5
+HEADINGS = ("Value", "Takes", "Seen")
 KINDS = {"integer": "a whole number", "number": "a number", "word": "one word", "text": "text"}
 
 
@@ -23,9 +24,13 @@ class Parameter:
     @property
     def takes(self) -> str:
         choices = ", ".join(choice.strip() for choice in self.slot.choices)
-        return (
-            f"one of {choices}" if choices else KINDS[self.slot.kind]
-        ) + " (optional)" * self.slot.optional
+        what = f"one of {choices}" if choices else KINDS[self.slot.kind]
+        return what + " (optional)" * self.slot.optional
+
+    @property
+    def cells(self) -> tuple[str, str, str]:
+        """Its row under HEADINGS."""
+        return self.slot.name, self.takes, ", ".join(self.seen[:VALUES_SHOWN])
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ Values = tuple[str | None, ...]
 Declared = Kind | tuple[str, ...] | None  # what a parameter's type in the code says: a kind, or choices
 
 MOST_WORDINGS_TRIED = 64
+LONGEST_TAME_LINE = 200
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Field:
     kind: Kind | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
     """Made by `compile_pattern`. All but matching is worked out on first use."""
 
@@ -41,20 +42,27 @@ class Pattern:
     fields: tuple[Field, ...] = field(default=(), repr=False)
     names: tuple[str, ...] = field(default=(), repr=False)
     declared: tuple[Declared, ...] = field(default=(), repr=False)
-
-    def matches(self, text: str) -> bool:
-        """The runner's verdict. Raises TimeoutError if the pattern backtracks without end."""
-        return self._match(text) is not None
+    tame: bool = field(default=False, repr=False)  # cannot backtrack for long on a short line
 
     def bind(self, text: str) -> Values | None:
+        """The values in a line, in the order of the slots, or None if the runner would not match it."""
         try:
-            match = self._match(text)
+            return self.bind_or_time_out(text)
         except TimeoutError:
             return None
+
+    def bind_or_time_out(self, text: str) -> Values | None:
+        if self._only_line is not None:  # compiling is the main cost of reading a project
+            return () if text == self._only_line else None
+        match: re.Match[str] | regex.Match[str] | None
+        if self.tame and len(text) <= LONGEST_TAME_LINE:
+            match = self._compiled_quickly.fullmatch(text)
+        else:
+            attempt = self._compiled.fullmatch if self.whole_line else self._compiled.match
+            match = attempt(text, timeout=MATCH_SECONDS)
         if match is None:
             return None
-        groups = self._worded[1].groups
-        return tuple(slot.read(match[g.number or 0]) for slot, g in zip(self.slots, groups, strict=True))
+        return tuple([slot.read(match[slot.group]) for slot in self.slots])
 
     def render(self, values: Sequence[str | None]) -> str | None:
         """A line that binds back to exactly these values, if there is one."""
@@ -101,16 +109,16 @@ class Pattern:
         return tuple(word for word in dict.fromkeys(re.findall(r"[\w']+", others)) if word not in usual)
 
     @cached_property
-    def required_words(self) -> list[str]:
+    def required_words(self) -> frozenset[str]:
         """Case-folded words that stand, between blanks, in every line that matches."""
         ends_line = self.whole_line or (self.expression.endswith("$") and self.expression[-2:] != r"\$")
-        words = tree.required_words(self._parse(self.expression), ends_line=ends_line)
-        return [word.casefold() for word in words]
+        words = tree.required_words(self._tree, ends_line=ends_line)
+        return frozenset(word.casefold() for word in words)
 
     @cached_property
     def argument_count(self) -> int:
         """How many values Cucumber passes to the function."""
-        return len(tree.outermost_captures(self._parse(self.expression)))
+        return len(tree.outermost_captures(self._tree))
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -136,6 +144,7 @@ class Pattern:
             optional=index in self._worded[1].optional or "" in texts or known.type_name[-1:] in ("?", "*"),
             quote=inner_quote or self._quote_around(index),
             type_name=known.type_name,
+            group=group.number or 0,
             expression=group.source,
             flags=self.flags,
             holds_quotes=bool(inner_quote),
@@ -151,12 +160,12 @@ class Pattern:
     @cached_property
     def _parameters(self) -> dict[int | None, tuple[str, Declared]]:
         """The function's parameter for each group, by the group's number."""
-        root = self._parse(self._capturing_expression)
-        groups = [node for node in tree.descendants(root) if isinstance(node, tree.Group) and node.number]
+        root = self._capturing_tree
+        groups = tree.outermost_captures(root)
         declared = [*self.declared, *[None] * len(self.names)]
         parameters = dict(zip(self.names, declared, strict=False))
-        if self.syntax != "regex" or self.flags & regex.V1:  # only the outermost groups are passed
-            groups = tree.outermost_captures(root)
+        if self.syntax == "regex" and not self.flags & regex.V1:  # only behave passes inner groups too
+            groups = [node for node in tree.descendants(root) if isinstance(node, tree.Group) and node.number]
         named = {
             g.number: (g.name, parameters.pop(g.name)) for g in groups if g.name in parameters and g.name
         }
@@ -166,13 +175,13 @@ class Pattern:
     @cached_property
     def _worded(self) -> tuple[wording.Wording, wording.Worder]:
         worder = wording.Worder(wording.holds_a_value if self.syntax == "regex" else bool, self.flags)
-        return worder.word(self._parse(self._capturing_expression)), worder
+        return worder.word(self._capturing_tree), worder
 
     @cached_property
     def _capturing_expression(self) -> str:
         expression = self.expression
         if self.syntax == "regex" and not re.search(r"\\[1-9]|\(\?\(", expression):
-            for start, end in sorted(wording.uncaptured_values(self._parse(expression)), reverse=True):
+            for start, end in sorted(wording.uncaptured_values(self._tree), reverse=True):
                 expression = f"{expression[:start]}({expression[start:end]}){expression[end:]}"
         return expression
 
@@ -180,9 +189,25 @@ class Pattern:
     def _compiled(self) -> regex.Pattern[str]:
         return regex.compile(self._capturing_expression, self.flags, cache_pattern=False)
 
-    def _match(self, text: str) -> regex.Match[str] | None:
-        match = self._compiled.fullmatch if self.whole_line else self._compiled.match
-        return match(text, timeout=MATCH_SECONDS)
+    @cached_property
+    def _compiled_quickly(self) -> re.Pattern[str]:
+        """`re` compiles three times as fast as `regex`, but has no time limit."""
+        return re.compile(self.expression, self.flags & (re.IGNORECASE | re.DOTALL))
+
+    @cached_property
+    def _only_line(self) -> str | None:
+        is_plain = self.syntax != "regex" and not self.fields and not self.flags & regex.IGNORECASE
+        texts = tree.all_texts(self._tree) if is_plain else None
+        return texts[0] if texts and len(texts) == 1 else None
+
+    @cached_property
+    def _tree(self) -> tree.Group:
+        return self._parse(self.expression)
+
+    @cached_property
+    def _capturing_tree(self) -> tree.Group:
+        same = self._capturing_expression == self.expression
+        return self._tree if same else self._parse(self._capturing_expression)
 
     def _parse(self, expression: str) -> tree.Group:
         verbose = bool(self.flags & regex.VERBOSE or re.match(r"\^?\(\?[a-z]*x", expression))

@@ -1,6 +1,7 @@
 """The places in a pattern that take a value."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 import regex
@@ -22,6 +23,7 @@ class Slot:
     optional: bool = False
     quote: str = ""
     type_name: str = ""  # as the pattern spells it: "d", "int", "Colour"
+    group: int = field(default=0, repr=False)
     expression: str = field(default=".*", repr=False)
     flags: int = field(default=0, repr=False)
     holds_quotes: bool = field(default=False, repr=False)  # the group takes in the quote marks too
@@ -58,6 +60,7 @@ def fits(expression: str, flags: int, text: str) -> bool:
         return True
 
 
+@lru_cache(maxsize=1000)
 def kind_of(expression: str, flags: int, choices: tuple[str, ...]) -> Kind:
     """Found by trying samples, which works for any way of writing the expression."""
     if choices:

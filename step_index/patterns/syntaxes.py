@@ -16,6 +16,7 @@ from step_index.patterns.slots import Kind
 Anchors = Literal["whole", "start", "ungrouped"]  # the last is behave's "^" + pattern + "$"
 
 ANYTHING = ".+?"
+MOST_TAME_FIELDS = 3
 _PARSE_KINDS: dict[str, Kind] = {"d": "integer", "n": "integer"}
 _PARSE_KINDS.update(dict.fromkeys("fFeEgG%", "number"))
 _MARK = "\ue000"
@@ -56,13 +57,23 @@ def compile_pattern(
             expression = from_java(source)
         else:
             expression = _from_python(f"^{source}$" if anchors == "ungrouped" else source, flags)
-        if (java and syntax == "regex") or any(field.type_name.rstrip("?*+") in types for field in fields):
+        is_custom = any(field.type_name.rstrip("?*+") in types for field in fields)
+        if (java and syntax == "regex") or is_custom:
             regex.compile(expression, own_flags, cache_pattern=False)
     except (ValueError, KeyError, OverflowError, RecursionError, re.error, regex.error) as error:
         raise PatternError(source, str(error)) from error
     whole_line = anchors == "whole"
+    tame = syntax != "regex" and not is_custom and len(fields) <= MOST_TAME_FIELDS and len(expression) < 500
     return Pattern(
-        source, syntax, expression, int(own_flags), whole_line, tuple(fields), tuple(names), tuple(declared)
+        source,
+        syntax,
+        expression,
+        int(own_flags),
+        whole_line,
+        tuple(fields),
+        tuple(names),
+        tuple(declared),
+        tame,
     )
 
 

@@ -66,6 +66,7 @@ _TOKEN = re.compile(
 _FLAT_CLASS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
 _LISTED_CLASS = re.compile(r"\[(?!\^)((?:\\\W|[^\\\[-])+)\]")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "f": "\f"}
+_BLANKS = {AnyOf(r"\s"), AnyOf(r"[\s]"), AnyOf(r"[ \t]"), Text(" ")}
 _BOUNDS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
@@ -171,7 +172,7 @@ def outermost_captures(node: Node) -> list[Group]:
 def is_blank(node: Node) -> bool:
     if isinstance(node, Repeat):
         return is_blank(node.node)
-    return node in (AnyOf(r"\s"), AnyOf(r"[\s]"), AnyOf(r"[ \t]"), Text(" "))
+    return not isinstance(node, Group) and node in _BLANKS
 
 
 def all_texts(node: Node) -> list[str] | None:

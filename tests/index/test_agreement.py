@@ -208,7 +208,8 @@ def test_behave_types_and_default_matcher(write, feature):
         sail = TypeBuilder.make_enum(Sail)
         use_step_matcher("cfparse")
         register_type(Sail=sail, Weight=weight, Number=parse_number, Flag=Flag(), Any=str)
-        register_type(Sails=TypeBuilder.with_many(sail, listsep="and"), a_=parse.with_pattern("a ")(lambda t: t))
+        register_type(Sails=TypeBuilder.with_many(sail, listsep="and"))
+        register_type(a_=parse.with_pattern("a ")(lambda t: t))
         register_type(Either=TypeBuilder.make_variant([sail, parse_number]))
     """
     steps = """

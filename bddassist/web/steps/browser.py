@@ -9,7 +9,7 @@ from markupsafe import Markup
 from bddassist.agent.operations import steps
 from bddassist.catalogue.browsing import Filters, find_steps, folders_of, tags_of
 from bddassist.catalogue.export import to_json, to_markdown
-from bddassist.catalogue.listing import VALUES_SHOWN, Listing
+from bddassist.catalogue.listing import HEADINGS, Listing
 from bddassist.web import session
 from bddassist.web.markup import note, show, tag
 from bddassist.workspace import Workspace
@@ -105,10 +105,8 @@ def _sentence(listing: Listing) -> Iterator[str]:
 
 def _details(listing: Listing) -> Iterator[Markup]:
     if listing.parameters:
-        rows = [
-            (each.slot.name, each.takes, ", ".join(each.seen[:VALUES_SHOWN])) for each in listing.parameters
-        ]
-        cells = ((tag("td", "", cell) for cell in row) for row in [("Value", "Takes", "Seen"), *rows])
+        rows = [HEADINGS, *(each.cells for each in listing.parameters)]
+        cells = ((tag("td", "", cell) for cell in row) for row in rows)
         yield tag("table", "", (tag("tr", "", row) for row in cells))
     if listing.places:
         yield tag("div", "heading", "Used in")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,8 @@ class Registrar(Evaluator):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources)
         self.files = sources.files
+        self._name = cache(self.files.name)
+        self._is_installed = cache(sources.is_installed)
         self._lines_of_twins: dict[str, list[int]] = {}
 
     def define(self, type: StepType | None, wanted: Wanted, target: Any) -> Definition | Gap | None:
@@ -57,7 +59,7 @@ class Registrar(Evaluator):
         if HOLE in wanted.source:
             loose = replace(pattern, expression=pattern.expression.replace(HOLE, ".*"), syntax="regex")
             return Gap(self.note("This step's pattern is made at run time."), type, loose)
-        file, name = self.files.name(path), function.name if function else ""
+        file, name = self._name(path), function.name if function else ""
         twins = self._lines_of_twins.setdefault(f"{file}\0{name}\0{type}\0{wanted.source}", [])
         if line not in twins:
             twins.append(line)
@@ -76,7 +78,7 @@ class Registrar(Evaluator):
             last_line=(function.node.end_lineno if function else None) or line,
             parameters=facts.parameters,
             written_as=type,
-            installed=self.sources.is_installed(path),
+            installed=self._is_installed(path),
             certain=certain and not self.doubt,
         )
 
