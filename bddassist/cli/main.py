@@ -14,6 +14,7 @@ COMMANDS = {
     "search": "list the steps nearest to some words",
     "check": "find undefined, ambiguous, unused and near-duplicate steps",
     "run": "run scenarios",
+    "stub": "write a pending step for every undefined line",
     "graph": "print the scenarios as a graph of states and actions",
     "gaps": "propose scenarios worth adding",
     "models": "list and download models",

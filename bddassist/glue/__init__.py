@@ -1,0 +1,1 @@
+"""Missing steps: their wording, their stubs and drafts of their code."""

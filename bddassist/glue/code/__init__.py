@@ -1,0 +1,1 @@
+"""Reads a project's Python and Java code, without running it."""

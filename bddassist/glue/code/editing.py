@@ -1,0 +1,117 @@
+"""Edits to a source file that leave every other byte as it is."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from bddassist.glue.code.syntax import Language, children, field, parse, text, walk
+from bddassist.scenarios.changes import line_end, split_lines
+
+_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement", "import_declaration")
+_FUNCTIONS = ("function_definition", "method_declaration")
+
+
+def indent_unit(source: str) -> str:
+    found = re.search(r"[:{]\s*?\n([ \t]+)\S", source)
+    return found[1] if found else "    "
+
+
+def indented(code: str, margin: str) -> str:
+    return textwrap.indent(code, margin)
+
+
+def with_function(source: str, code: str, language: Language) -> str:
+    """At the end of a Python module, or of a Java file's first class."""
+    if language == "python":
+        gap = 3 - min(3, source[len(source.rstrip("\r\n")) :].count("\n")) if source.strip() else 0
+        return _spliced(source, len(source.encode()), 0, "\n" * gap + code + "\n")
+    body = next(node for node in walk(parse(source, "java")) if node.type == "class_body")
+    head = source.encode()[: body.end_byte - 1]
+    kept = len(head.rstrip())
+    gap_kept = head[kept:].decode() if b"\n" in head[kept:] else "\n"
+    code = indented(code, indent_unit(source))
+    return _spliced(source, kept, len(head) - kept, f"\n\n{code}{gap_kept}".replace("\r", ""))
+
+
+def without_lines(source: str, first: int, last: int) -> str:
+    """The blank lines before them go too."""
+    lines = split_lines(source)
+    while first > 1 and not lines[first - 2].strip():
+        first -= 1
+    return "".join(lines[: first - 1] + lines[last:])
+
+
+def with_body(source: str, line: int, code: str, language: Language) -> str:
+    """Replaces the statements of the function whose source starts at `line`. Its doc string stays."""
+    function = _function_from(source, line, language)
+    body = function.child_by_field_name("body") or function
+    row = split_lines(source)[function.start_point.row]
+    margin = row[: len(row) - len(row.lstrip(" \t"))]
+    code = indented(code, margin + indent_unit(source))
+    if language == "java":
+        return _spliced(source, body.start_byte, len(body.text or b""), f"{{\n{code}\n{margin}}}")
+    first = children(body)[0]
+    has_doc = [child.type for child in children(first)] == ["string"] and first.type == "expression_statement"
+    start = first.end_byte if has_doc else [c for c in function.children if c.type == ":"][-1].end_byte
+    return _spliced(source, start, body.end_byte - start, f"\n{code}")
+
+
+def with_signature(source: str, line: int, language: Language, arguments: Iterable[str], throws: bool) -> str:
+    """Adds arguments to that function and, if asked, lets a Java method throw."""
+    function = _function_from(source, line, language)
+    listed = function.child_by_field_name("parameters") or function
+    if throws and not any(child.type == "throws" for child in function.children):
+        source = _spliced(source, listed.end_byte, 0, " throws Exception")
+    if added := ", ".join(arguments):  # first, since they have no defaults
+        source = _spliced(source, listed.start_byte + 1, 0, added + ", " * bool(children(listed)))
+    return source
+
+
+def with_imports(source: str, statements: Iterable[str], language: Language) -> str:
+    for statement in statements:
+        source = _with_import(source, statement, language)
+    return source
+
+
+def without_unused_import(source: str, name: str) -> str:
+    """For a Java class that only a stub needed."""
+    found = re.search(rf"^import [\w.]+\.{name};\r?\n", source, re.MULTILINE)
+    return source.replace(found[0], "") if found and len(re.findall(rf"\b{name}\b", source)) == 1 else source
+
+
+def _with_import(source: str, statement: str, language: Language) -> str:
+    top = children(parse(source, language))
+    imports = [node for node in top if node.type in _IMPORTS]
+    if any(text(node) == statement for node in imports):
+        return source
+    start, _, name = statement.rpartition(" import ")
+    for node in imports:
+        names = node.children_by_field_name("name")
+        if len(names) > 1 and f"from {field(node, 'module_name')}" == start:
+            if later := next((each for each in names if text(each) > name), None):
+                return _spliced(source, later.start_byte, 0, f"{name}, ")
+            return _spliced(source, names[-1].end_byte, 0, f", {name}")
+    if imports:
+        earlier = [node for node in imports if text(node) < statement and language == "java"]
+        return _inserted_after(source, (earlier or imports)[-1], f"\n{statement}")
+    if top and (top[0].type == "package_declaration" or [c.type for c in children(top[0])] == ["string"]):
+        return _inserted_after(source, top[0], f"\n\n{statement}")
+    at = top[0].start_byte if top else len(source.encode())
+    return _spliced(source, at, 0, statement + "\n" * (3 if language == "python" and top else 2))
+
+
+def _inserted_after(source: str, node: Node, new: str) -> str:
+    rest_of_line = source.encode()[node.end_byte :].split(b"\n")[0].rstrip(b"\r")
+    return _spliced(source, node.end_byte + len(rest_of_line), 0, new)
+
+
+def _function_from(source: str, line: int, language: Language) -> Node:
+    functions = (node for node in walk(parse(source, language)) if node.type in _FUNCTIONS)
+    return next(node for node in functions if node.start_point.row + 1 >= line)
+
+
+def _spliced(source: str, start: int, length: int, new: str) -> str:
+    data = source.encode()
+    return (data[:start] + new.replace("\n", line_end(source)).encode() + data[start + length :]).decode()

@@ -1,0 +1,86 @@
+"""tree-sitter for Python and Java, and the little in which their expressions differ."""
+
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+import tree_sitter
+import tree_sitter_java
+import tree_sitter_python
+from tree_sitter import Node
+
+Language = Literal["python", "java"]
+# The way to a value: `context.garage.car()` is ("context", "garage", "car()"). A type is the way to it too.
+Chain = tuple[str, ...]
+UNKNOWN: Chain = ("?",)
+
+COMMENTS = ("comment", "line_comment", "block_comment")
+
+
+def language_of(file: str) -> Language:
+    return "java" if file.endswith(".java") else "python"
+
+
+def parse(source: str, language: Language) -> Node:
+    return tree_sitter.Parser(_grammar(language)).parse(source.encode()).root_node
+
+
+def text(node: Node | None) -> str:
+    return node.text.decode() if node and node.text else ""
+
+
+def field(node: Node, name: str) -> str:
+    return text(node.child_by_field_name(name))
+
+
+def children(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if child.type not in COMMENTS] if node else []
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """In the order of the source."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.named_children))
+
+
+def dedented(node: Node) -> str:
+    """As it would be written at the margin."""
+    first, _, rest = text(node).replace("\r\n", "\n").partition("\n")
+    column = node.start_point.column
+    lines = [line[column:] if line[:column].isspace() else line for line in rest.split("\n")] if rest else []
+    return textwrap.dedent("\n".join([first, *lines]))
+
+
+def chain(node: Node | None) -> Chain:
+    match node and node.type:
+        case _ if node is None:
+            return ()
+        case "identifier" | "type_identifier" | "this" | "super" | "integral_type" | "boolean_type":
+            return (text(node),)
+        case "floating_point_type" | "void_type":
+            return (text(node),)
+        case "attribute" | "field_access":
+            return (*chain(node.child_by_field_name("object")), text(node.named_children[-1]))
+        case "scoped_type_identifier":
+            return tuple(text(node).split("."))
+        case "method_invocation":
+            return (*chain(node.child_by_field_name("object")), field(node, "name") + "()")
+        case "call":
+            *before, last = chain(node.child_by_field_name("function"))
+            return (*before, last + "()")
+        case "object_creation_expression" | "cast_expression":
+            return tuple(name + "()" for name in chain(node.child_by_field_name("type"))[-1:])
+        case "generic_type" | "type" | "parenthesized_expression" | "await" if children(node):
+            return chain(children(node)[0])
+        case "binary_operator" if field(node, "right") == "None":
+            return chain(node.child_by_field_name("left"))
+    return UNKNOWN
+
+
+@cache
+def _grammar(language: Language) -> tree_sitter.Language:
+    return tree_sitter.Language((tree_sitter_java if language == "java" else tree_sitter_python).language())

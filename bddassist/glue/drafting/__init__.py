@@ -1,0 +1,1 @@
+"""Drafts the code of missing steps."""

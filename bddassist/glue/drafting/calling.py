@@ -1,0 +1,142 @@
+"""Writes a call from scratch: gives a symbol its arguments and, in a Then, checks what it returns."""
+
+from collections.abc import Sequence
+
+from bddassist.glue.code.snippet import snippet
+from bddassist.glue.code.symbols import Argument, Symbol
+from bddassist.glue.drafting.adapting import expression, is_negated
+from bddassist.glue.drafting.checks import checks_something
+from bddassist.glue.drafting.explorer import Reach
+from bddassist.glue.drafting.piece import Statement
+from bddassist.glue.drafting.site import JAVA_NUMBERS, Site, Value
+from bddassist.glue.names import content_words
+
+_NUMBERS = JAVA_NUMBERS | {"float"}
+_TEXTS = {"String", "str", "CharSequence", "Object", "?"}
+_TRUTHS = {"boolean", "Boolean", "bool"}
+_AT_LEAST = {"more": ">", "greater": ">", "above": ">", "over": ">", "least": ">=", "most": "<="}
+_AT_LEAST |= {"less": "<", "fewer": "<", "below": "<", "under": "<"}
+
+
+def statement_for(reach: Reach, site: Site) -> Statement | None:
+    """None: there is no telling what to do with it."""
+    spare, symbol = list(site.values), reach.symbol
+    code, guesses = reach.path, ()
+    if symbol.kind == "function":
+        arguments, guesses = arguments_for(symbol, site, spare)
+        code += f"({', '.join(arguments)})"
+    call = snippet(code + ";" * site.is_java, site.language)
+    returns = symbol.kind == "field" or symbol.type not in (("void",), ("None",))
+    if site.step.type == "then" and returns and not checks_something(call, site.scope, site.variables):
+        if symbol.kind == "field" or site.is_java or "return " in symbol.code:
+            call = snippet(_assertion(code, symbol, site, spare), site.language)
+    elif symbol.kind == "field":
+        if (
+            "property" in symbol.marks
+            and len(
+                site.resolver.members(site.scope.type_of(reach.receiver, site.variables) or symbol).get(
+                    symbol.name, ()
+                )
+            )
+            < 2
+        ):
+            return None
+        if not spare and not _is_truth(symbol):
+            return None
+        value = expression(spare[0], spare[0].parameter.is_numeric, site) if spare else _truth(site)
+        call = snippet(f"{code} = {value}", site.language)
+    return Statement(call, guesses=guesses)
+
+
+def arguments_for(function: Symbol, site: Site, spare: list[Value]) -> tuple[list[str], tuple[str, ...]]:
+    """The arguments, and a note of each that is a mere placeholder. Takes from `spare` the values it uses."""
+    given: dict[Argument, str] = {}
+    values = {value.name for value in site.values}
+    for argument in function.required:
+        if argument.name in site.variables.keys() - values:
+            given[argument] = argument.name
+    pairs = [(a, v) for a in function.arguments for v in spare if _can_take(a, v)]
+    for argument, value in sorted(pairs, key=lambda pair: _fit(*pair), reverse=True):
+        if argument not in given and value in spare:
+            as_number = argument.type[-1] in _NUMBERS or (not site.is_java and value.parameter.is_numeric)
+            given[argument] = expression(value, as_number, site)
+            spare.remove(value)
+    guesses = []
+    for argument in (each for each in function.required if each not in given):
+        if at_hand := _at_hand(argument, site):
+            given[argument] = at_hand
+        else:
+            type = argument.type[-1]
+            given[argument] = "0" if type in _NUMBERS else "null" if site.is_java else "None"
+            guesses.append(f"The step does not say what “{argument.name}” of {function.name} should be.")
+    return _in_order(function.arguments, given), tuple(guesses)
+
+
+def _in_order(arguments: Sequence[Argument], given: dict[Argument, str]) -> list[str]:
+    """After one that is left to its default, the rest go by name."""
+    skipped = next((at for at, each in enumerate(arguments) if each not in given), len(arguments))
+    by_name = [
+        f"{each.name}={given[each]}" for each in arguments[skipped:] if each in given and not each.takes_many
+    ]
+    return [given[each] for each in arguments[:skipped]] + by_name
+
+
+def _can_take(argument: Argument, value: Value) -> bool:
+    return argument.type[-1] in _TEXTS or (argument.type[-1] in _NUMBERS and value.parameter.is_numeric)
+
+
+def _fit(argument: Argument, value: Value) -> tuple[bool, bool, bool]:
+    same_name = not set(content_words(argument.name)).isdisjoint(content_words(value.name))
+    return same_name, not argument.optional, (argument.type[-1] in _NUMBERS) == value.parameter.is_numeric
+
+
+def _at_hand(argument: Argument, site: Site) -> str | None:
+    if argument.type[-1] in _TRUTHS:
+        return _truth(site)
+    if not site.is_java:
+        on_context = site.project.runner == "behave" and argument.name in site.resolver.members(
+            site.codebase.context
+        )
+        return f"{site.arguments[0].name}.{argument.name}" if on_context and site.arguments else None
+    members = site.resolver.members(site.scope.owner).values() if site.scope.owner else ()
+    fields = [each for each, *_ in members if each.kind == "field" and each.type == argument.type]
+    names = [
+        each.name for each in (*site.arguments[len(site.values) :], *fields) if each.type == argument.type
+    ]
+    is_plain = argument.type[-1] in _TEXTS | _NUMBERS
+    return next((name for name in names if name == argument.name or not is_plain), None)
+
+
+def _assertion(code: str, symbol: Symbol, site: Site, spare: list[Value]) -> str:
+    negated = is_negated(site.step)
+    if spare and not _is_truth(symbol):
+        value = spare[-1]
+        order = next((_AT_LEAST[word] for word in site.step.own_words.split() if word in _AT_LEAST), "")
+        expected = expression(value, value.parameter.is_numeric and symbol.type != ("String",), site)
+        if order and value.parameter.is_numeric:
+            condition = f"{code} {order} {expected}"
+        elif site.is_java and not (value.parameter.is_numeric and symbol.type[-1] in _NUMBERS):
+            condition = (
+                f"{expected if not value.is_number else f'String.valueOf({value.name})'}.equals({code})"
+            )
+        else:
+            condition, negated = f"{code} {'!=' if negated else '=='} {expected}", False
+    elif site.is_java and not _is_truth(symbol):
+        condition = f"{code} != {0 if symbol.type[-1] in _NUMBERS else 'null'}"
+    else:
+        condition = code
+    if not site.is_java:
+        return f"assert {'not ' * negated}{condition}"
+    name = "assertFalse" if negated else "assertTrue"
+    if site.knows(name) or site.import_for(name):
+        return f"{name}({condition});"
+    return f"if ({condition if negated else f'!({condition})'}) throw new AssertionError();"
+
+
+def _is_truth(symbol: Symbol) -> bool:
+    return symbol.type[-1] in _TRUTHS or symbol.name.startswith(("is_", "has_"))
+
+
+def _truth(site: Site) -> str:
+    truth = not is_negated(site.step) and not {"off", "closed", "disabled"} & set(site.step.own_words.split())
+    return str(truth).lower() if site.is_java else str(truth)

@@ -1,0 +1,149 @@
+"""Drafts of missing steps, as the developer reviews them. Nothing here writes or runs anything."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bddassist.glue.code.snippet import snippet
+from bddassist.glue.drafting.checks import review
+from bddassist.glue.drafting.graph import Means, Work, draft_body
+from bddassist.glue.drafting.installing import installed
+from bddassist.glue.drafting.piece import Body, Statement
+from bddassist.glue.queue import MissingStep
+from bddassist.glue.revision import Revision
+from bddassist.glue.stubs import with_stubs
+from bddassist.scenarios.changes import Change
+from step_index.errors import UserError
+from step_index.model import Definition
+from step_index.project import Project
+
+Author = Literal["model", "adaptation", "developer", "nobody"]
+LABELS: dict[Author, str] = {
+    "model": "Written by the language model.",
+    "adaptation": "Adapted from the nearest steps and the best-matching symbols, without a language model.",
+    "developer": "Edited by you.",
+    "nobody": "No code was drafted: nothing that was found passes the checks. It stays a stub.",
+}
+LIKELY = 0.5  # an expected F1 from which the evidence says more than a model that ignores it
+
+
+@dataclass(frozen=True)
+class StepDraft:
+    work: Work
+    author: Author
+    body: Body | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def missing(self) -> MissingStep:
+        return self.work.missing
+
+    @property
+    def code(self) -> str:
+        return self.body.code.text if self.body else ""
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        if not self.body:
+            return self.notes
+        found = review(self.body.code, self.body.site)
+        is_weak = self.author == "adaptation" and self.work.ranking.expected_f1(self.body.code) < LIKELY
+        weak = ["Nothing in the project matches this step well, so this is only a starting point."] * is_weak
+        return (*weak, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The steps and symbols that it draws on, each with its file and line."""
+        if not self.body:
+            return ()
+        shown = self.work.evidence.nearest[:2] if self.author == "model" and self.work.evidence else ()
+        steps = [(f"“{e.step.sentence}”", e.function) for e in (*self.body.sources, *shown)]
+        symbols = review(self.body.code, self.body.site).symbols
+        named = [
+            (".".join(filter(None, [each.owner, each.signature])), each) for each in symbols if each.file
+        ]
+        return tuple(dict.fromkeys(f"{name} ({each.file}:{each.line})" for name, each in (*steps, *named)))
+
+
+@dataclass(frozen=True)
+class Drafts:
+    revision: Revision
+    steps: tuple[StepDraft, ...] = ()
+    refused: tuple[UserError, ...] = ()
+
+    @property
+    def change(self) -> Change:
+        return self.revision.change
+
+    def with_step(self, at: int, step: StepDraft) -> "Drafts":
+        """All are put in again from the start, so that no import of the old code stays behind."""
+        steps = (*self.steps[:at], step, *self.steps[at + 1 :])
+        revision = Revision(self.revision.base)
+        for each in steps:
+            revision, _ = _put_in(revision, each)
+        return replace(self, revision=revision, steps=steps)
+
+    def edited(self, at: int, code: str) -> "Drafts":
+        """With the developer's code for one step. They may know better than the checks, but not the parser."""
+        step = self.steps[at]
+        assert step.work.evidence
+        site = step.body.site if step.body else step.work.evidence.site
+        body = Body(site, (Statement(snippet(code.replace("\r\n", "\n").strip("\n"), site.language)),))
+        if fatal := review(body.code, site).fatal:
+            raise UserError(fatal, "Correct the code, or reject the draft.")
+        return self.with_step(at, StepDraft(step.work, "developer", body))
+
+
+def draft_steps(
+    project: Project,
+    wanted: Sequence[MissingStep],
+    means: Means,
+    progress: Callable[[MissingStep], None] = lambda _: None,
+) -> Drafts:
+    """In the order given. Each step sees the code of those before it, and so can share their state."""
+    drafts = Drafts(Revision(project))
+    drafted: tuple[Definition, ...] = ()
+    for missing in wanted:
+        progress(missing)
+        try:
+            for each in _as_they_can_be_stubbed(drafts.revision, missing):
+                step = chosen(draft_body(Work(drafts.revision, each, means, drafted)))
+                revision, definition = _put_in(drafts.revision, step)
+                drafts = replace(drafts, revision=revision, steps=(*drafts.steps, step))
+                drafted += (definition,)
+        except UserError as error:
+            drafts = replace(drafts, refused=(*drafts.refused, error))
+    return drafts
+
+
+def chosen(work: Work) -> StepDraft:
+    """The model's code, if it passes the checks and does not fly in the face of good evidence."""
+    best = work.composed[0] if work.composed else None
+    notes = [work.trouble] * bool(work.trouble)
+    if work.written and not work.faults:
+        bar = work.ranking.expected_f1(best.code) if best else 0
+        if best and work.written.code.text == best.code.text:
+            return StepDraft(work, "model", best)
+        if bar < LIKELY or work.ranking.expected_f1(work.written.code) >= 0.8 * bar:
+            return StepDraft(work, "model", work.written)
+        notes.append("The language model's code was set aside: it left out the calls that fit best.")
+    elif work.written:
+        notes.append(f"The language model's code was set aside. {work.faults[0]}")
+    return StepDraft(work, "adaptation" if best else "nobody", best, tuple(notes))
+
+
+def _as_they_can_be_stubbed(revision: Revision, missing: MissingStep) -> list[MissingStep]:
+    """The parameters must be settled before code is written for them."""
+    if missing.stub:
+        return [replace(missing, stub=revision.project.definition(missing.stub.id) or missing.stub)]
+    return [replace(each, stub=None) for each in with_stubs(revision, missing)[1]]
+
+
+def _put_in(revision: Revision, step: StepDraft) -> tuple[Revision, Definition]:
+    missing = step.missing
+    if not missing.stub:
+        revision, made = with_stubs(revision, missing, [step.body.site.file] if step.body else [])
+        missing = made[0] if made else missing
+    if not missing.stub:
+        raise UserError(f"“{missing.title}” has a step already.", "Draft the code again.")
+    return installed(revision, missing, step.body) if step.body else (revision, missing.stub)

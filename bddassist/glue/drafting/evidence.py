@@ -1,0 +1,236 @@
+"""Gathers the calls that a step might make, and what speaks for each."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bddassist.glue.code.symbols import Symbol
+from bddassist.glue.drafting.checks import meanings
+from bddassist.glue.drafting.explorer import Key, Reach, siblings, uses_of
+from bddassist.glue.drafting.similar import Example
+from bddassist.glue.drafting.site import Site
+from bddassist.glue.homes import neighbours
+from bddassist.glue.names import content_words
+from bddassist.glue.queue import MissingStep
+from step_index.search.encoder import Encoder, Vectors
+from step_index.search.wording import plain
+
+NEAREST = 8  # the examples whose code is adapted
+MOST_CANDIDATES = 250
+_vectors: dict[tuple[str, str], Vectors] = {}
+
+
+@dataclass
+class Candidate:
+    key: Key
+    symbol: Symbol | None = None
+    users: list[Example] = field(default_factory=list)  # the steps that make this call
+    home: float = 0  # the likelihood that the step's file has it in reach
+    beside: float = 0  # the weight of the examples that use another member of the same object
+
+
+class Evidence:
+    def __init__(
+        self,
+        missing: MissingStep,
+        examples: Sequence[Example],
+        homes: Mapping[str, float],
+        reach: Mapping[Site, Mapping[Key, Reach]],
+    ) -> None:
+        self.missing, self.examples, self.homes, self.reach = missing, examples, homes, reach
+        self.site = next(iter(reach))
+        self.words = set(content_words(missing.step.own_words))
+        values = (value for each in missing.step.parameters for value in each.examples[:3])
+        self.value_words = set(content_words(" ".join(values)))
+        self._counts = Counter(word for example in examples for word in example.words)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        found: dict[Key, Candidate] = {}
+        for example in self.examples:
+            for key in {use.key for use in uses_of(example.function.body)}:
+                found.setdefault(key, Candidate(key)).users.append(example)
+        for site, reach in self.reach.items():
+            for key, each in reach.items():
+                candidate = found.setdefault(key, Candidate(key))
+                candidate.symbol = candidate.symbol or each.symbol
+                candidate.home += self.homes[site.file]
+        for example in self.nearest if any(self.reach.values()) else ():
+            self._add_siblings(example, found)
+        ranked = sorted(found.values(), key=lambda each: -self._promise(each))
+        return ranked[:MOST_CANDIDATES]
+
+    @cached_property
+    def closeness(self) -> dict[Example, float]:
+        """Likeness of wording, raised for a step of the same type, values and home."""
+        step = self.missing.step
+        return {
+            example: example.score
+            + 0.25 * self._overlap(example.words)
+            + 0.15 * ((example.type == "then") == (step.type == "then"))
+            + 0.04 * (len(example.definition.pattern.slots) == len(step.parameters))
+            + 0.15 * self.homes.get(example.function.file, 0)
+            for example in self.examples
+        }
+
+    @cached_property
+    def nearest(self) -> list[Example]:
+        written = (example for example in self.examples if example.function.code)
+        return sorted(written, key=lambda example: -self.closeness[example])[:NEAREST]
+
+    def features(self, encoder: Encoder) -> dict[str, NDArray[np.float64]]:
+        """A column for each kind of evidence, and in it a number for each candidate."""
+        rows = [self._row(candidate) for candidate in self.candidates]
+        columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
+        if not rows:
+            return columns
+        names = [plain(candidate.key[1]) for candidate in self.candidates]
+        query, *vectors = _encode(encoder, [self.missing.step.own_words, *names])
+        columns["meaning"] = (np.array(vectors) @ query).astype(float)
+        in_reach = np.array([candidate.home + candidate.beside > 0 for candidate in self.candidates])
+        for name in ("meaning", "name_match"):
+            best = columns[name][in_reach].max(initial=0)
+            columns[f"{name}_lead"] = np.exp(np.minimum(columns[name] - best, 0) / 0.07)
+        columns["unused_match"] = columns["unused"] * columns["name_match"]
+        columns["unused_at_home"] = columns["unused"] * columns["home"]
+        columns["used_match"] = (1 - columns["new_to_steps"]) * columns["name_match"]
+        return columns
+
+    def _row(self, candidate: Candidate) -> dict[str, float]:
+        subject, name = candidate.key
+        symbol, users, step = candidate.symbol, candidate.users, self.missing.step
+        own = set(content_words(name))
+        said = self.words | self.value_words
+        is_check = any(
+            word.startswith(("assert", "check", "verif", "valid", "expect", "should")) for word in own
+        )
+        in_code = set(content_words(symbol.code[:1500])) if symbol else set()
+        same_type = [user for user in users if (user.type == "then") == (step.type == "then")]
+        return {
+            "vote": sum(self._sharp[user] for user in users),
+            "wide_vote": math.log(sum(self._wide[user] for user in users) + 0.01),
+            "best_user": max((self.closeness[user] for user in users), default=0),
+            "home_habit": sum(self._home_weights[user] for user in same_type) ** 0.5,
+            "company": min(1, sum(self._company.get(user.definition, 0) for user in users)),
+            "users": math.log(1 + len(users)),
+            "other_type": 1 - len(same_type) / len(users) if users else 0,
+            "word_habit": self._habit(users),
+            "missed_cue": self._missed_cue(users),
+            "new_to_steps": not users,
+            "unused": self._is_unused(candidate),
+            "home": math.sqrt(candidate.home),
+            "beside": math.sqrt(min(1, candidate.beside)),
+            "object_vote": self._object_votes[subject] ** 0.5 if subject else 0,
+            "no_object": not subject,
+            "name_said": self._weight(own & said) / (self._weight(own) or 1),
+            "name_match": self._overlap(own),
+            "covers": self._weight(self.words & (own | set(content_words(subject)))) / self._total,
+            "object_said": self._weight(self.words & set(content_words(subject)) - own) / self._total,
+            "code_said": self._weight(self.words & in_code - own) / self._total,
+            "arity": bool(symbol and len(symbol.required) == len(step.parameters)),
+            "too_many": bool(symbol and len(symbol.required) > len(step.parameters) and not users),
+            "check_fits": is_check * (1 if step.type == "then" else -1),
+            "is_step": symbol in self._step_functions,
+            "accessor": bool(symbol and not symbol.code),
+            "own_helper": bool(symbol and symbol.file in self.homes and symbol not in self._step_functions),
+        }
+
+    def _add_siblings(self, example: Example, found: dict[Key, Candidate]) -> None:
+        function = example.function
+        scope = self.site.resolver.scope(function.file, function.owner)
+        variables = self.site.fixtures | {a.name: a.type for a in function.arguments} | function.body.declared
+        keys = {}
+        for use in uses_of(function.body):
+            keys |= {(use.subject, each.name): each for each in siblings(use, scope, variables, self.site)}
+            if meant := meanings(use, scope, variables):
+                keys[use.key] = meant[0]
+        for key, symbol in keys.items():
+            candidate = found.setdefault(key, Candidate(key))
+            candidate.symbol = candidate.symbol or symbol
+            candidate.beside += self._wide[example]
+
+    def _promise(self, candidate: Candidate) -> float:
+        votes = sum(self._wide[user] + self._home_weights[user] for user in candidate.users)
+        match = self._overlap(content_words(candidate.key[1]))
+        return 5 * votes + (candidate.home + candidate.beside + 0.02) * (
+            match + 0.03 * bool(candidate.symbol and candidate.symbol.code)
+        )
+
+    def _is_unused(self, candidate: Candidate) -> bool:
+        """A helper that nothing calls yet was most likely written for a step like this."""
+        symbol = candidate.symbol
+        if not symbol or not symbol.code or candidate.users or symbol in self._step_functions:
+            return False
+        return self.site.codebase.is_unused(symbol)
+
+    def _habit(self, users: Sequence[Example]) -> float:
+        """How surely the steps that have one of our words make this call."""
+        shared = Counter(word for user in users for word in user.words & self.words)
+        return max((count / (self._counts[word] + 1) for word, count in shared.items()), default=0)
+
+    def _missed_cue(self, users: Sequence[Example]) -> float:
+        """The same for a word that all of its users have, and we lack."""
+        cues = frozenset.intersection(*(user.words for user in users)) - self.words if users else ()
+        return max((len(users) / (self._counts[word] + 0.5) for word in cues), default=0)
+
+    def _overlap(self, words: Iterable[str]) -> float:
+        other = set(words)
+        return 2 * self._weight(self.words & other) / (self._total + self._weight(other))
+
+    def _weight(self, words: Iterable[str]) -> float:
+        return sum(math.log((len(self.examples) + 4) / (self._counts[word] + 2)) for word in words)
+
+    def _softmax(self, temperature: float) -> dict[Example, float]:
+        best = max(self.closeness.values(), default=0)
+        weights = {
+            example: math.exp((score - best) / temperature) for example, score in self.closeness.items()
+        }
+        total = sum(weights.values())
+        return {example: weight / total for example, weight in weights.items()}
+
+    @cached_property
+    def _total(self) -> float:
+        return self._weight(self.words) or 1
+
+    @cached_property
+    def _sharp(self) -> dict[Example, float]:
+        return self._softmax(0.05)
+
+    @cached_property
+    def _wide(self) -> dict[Example, float]:
+        return self._softmax(0.12)
+
+    @cached_property
+    def _home_weights(self) -> dict[Example, float]:
+        sizes = Counter((each.function.file, each.type == "then") for each in self.examples)
+        return {
+            each: self.homes.get(each.function.file, 0) / sizes[each.function.file, each.type == "then"]
+            for each in self.examples
+        }
+
+    @cached_property
+    def _object_votes(self) -> dict[str, float]:
+        votes: dict[str, float] = defaultdict(float)
+        for example in self.examples:
+            for subject in {use.subject for use in uses_of(example.function.body)}:
+                votes[subject] += self._wide[example]
+        return votes
+
+    @cached_property
+    def _company(self) -> Mapping[object, float]:
+        return dict(neighbours(self.site.project, self.missing).items())
+
+    @cached_property
+    def _step_functions(self) -> set[Symbol | None]:
+        return {example.function for example in self.examples}
+
+
+def _encode(encoder: Encoder, texts: Sequence[str]) -> list[Vectors]:
+    new = [text for text in dict.fromkeys(texts) if (encoder.fingerprint, text) not in _vectors]
+    _vectors.update(zip(((encoder.fingerprint, text) for text in new), encoder.encode(new), strict=True))
+    return [_vectors[encoder.fingerprint, text] for text in texts]

@@ -1,0 +1,142 @@
+"""The place where a step's code would stand: what it is given, and what it can reach or import."""
+
+import builtins
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+
+from bddassist.glue.code.symbols import Argument, Import, Symbol
+from bddassist.glue.code.syntax import UNKNOWN, Chain
+from bddassist.glue.queue import MissingStep
+from bddassist.glue.revision import Revision
+from bddassist.glue.wording import Parameter
+from bddassist.glue.writers import WRITERS
+from step_index.model import Definition
+
+_JAVA_LANG = (
+    "AssertionError Boolean Byte CharSequence Character Class Double Enum Error Exception Float Integer Long "
+    "IllegalArgumentException IllegalStateException InterruptedException Iterable Math NullPointerException "
+    "Number NumberFormatException Object Override Runnable Runtime RuntimeException Short String "
+    "StringBuffer StringBuilder System Thread Throwable UnsupportedOperationException Void var "
+    "equals getClass hashCode toString"
+)
+_JAVA_UTIL = (
+    "ArrayList Arrays Collection Collections HashMap HashSet LinkedList List Map Objects Optional Set"
+)
+_PYTEST_FIXTURES = ("request", "tmp_path", "monkeypatch", "capsys", "caplog")
+JAVA_NUMBERS = {"int", "Integer", "long", "Long", "short", "double", "Double", "float", "Float"}
+
+
+@dataclass(frozen=True)
+class Value:
+    """One of the step's parameters, as its code receives it."""
+
+    name: str
+    parameter: Parameter
+    is_number: bool  # a regular expression hands Python even digits as text
+
+
+def values_of(
+    parameters: tuple[Parameter, ...], arguments: tuple[Argument, ...], *, java: bool, regex: bool
+) -> list[Value]:
+    if java:
+        pairs = zip(arguments, parameters, strict=False)
+        return [Value(argument.name, each, argument.type[-1] in JAVA_NUMBERS) for argument, each in pairs]
+    names = {argument.name for argument in arguments}
+    return [
+        Value(each.name, each, each.is_numeric and not regex) for each in parameters if each.name in names
+    ]
+
+
+class Site:
+    def __init__(self, revision: Revision, missing: MissingStep, file: str) -> None:
+        self.file = file
+        self.step = missing.step
+        self.project = revision.project
+        self.resolver = revision.resolver
+        self.codebase = revision.codebase
+        self.language = self.codebase.language
+        self.is_java = self.language == "java"
+        classes = [each for each in self.codebase.module(file).members if each.kind == "class"]
+        self.scope = self.resolver.scope(file, classes[0].name if classes and self.is_java else "")
+        self.stub = missing.stub and self.codebase.function_at(missing.stub.file, missing.stub.line)
+        if missing.stub and self.stub:
+            self.arguments, syntax = self.stub.arguments, missing.stub.pattern.syntax
+        else:
+            peers = [each for each in self.project.definitions if each.file == file]
+            writer = WRITERS[self.project.runner](file, revision.text(file) or "", peers)
+            self.arguments, syntax = tuple(writer.arguments(self.step)), writer.syntaxes(self.step)[0]
+        self.values = values_of(
+            self.step.parameters, self.arguments, java=self.is_java, regex=syntax == "regex"
+        )
+
+    @cached_property
+    def variables(self) -> dict[str, Chain]:
+        return self.fixtures | {argument.name: argument.type for argument in self.arguments}
+
+    @cached_property
+    def fixtures(self) -> dict[str, Chain]:
+        """What a pytest-bdd step gets by naming it as an argument."""
+        if self.project.runner != "pytest-bdd":
+            return {}
+        found = dict.fromkeys(_PYTEST_FIXTURES, UNKNOWN)
+        for definition in self.project.definitions:
+            found |= dict.fromkeys(self._fixtures_of(definition), UNKNOWN)
+        for file, source in self.codebase.sources.items():
+            is_shared = file == self.file or not file.rpartition("/")[2].startswith("test_")
+            if is_shared and "fixture" in source.text:
+                found |= {each.name: each.type for each in source.module.members if "fixture" in each.marks}
+        return found
+
+    def knows(self, name: str) -> bool:
+        """Whether a name means something here as the file stands."""
+        if name in self.variables or name in self.scope.module.imports or self.scope.find(name):
+            return True
+        if not self.is_java:
+            return hasattr(builtins, name) or name == "__file__"
+        beside = self.codebase.declared(name, self.file)
+        in_package = beside and beside.file.rpartition("/")[0] == self.file.rpartition("/")[0]
+        if name in _JAVA_LANG.split() or (beside and in_package and not beside.owner):
+            return True
+        return self.is_open and name in self._names_used
+
+    def import_for(self, name: str) -> str | None:
+        """As other step files import it; else from the project, or the standard library."""
+        known = self._imports_elsewhere.get(name)
+        if known and (self.is_java or known[1].path[0] or known[0] == self.file.rpartition("/")[0]):
+            return known[1].statement
+        symbol = self.codebase.declared(name, self.file)
+        # To import a module of steps would register them again.
+        if symbol and "private" not in symbol.marks and (self.is_java or symbol.file not in self._step_files):
+            return self.codebase.import_for(symbol, self.file)
+        if self.is_java:
+            return f"import java.util.{name};" if name in _JAVA_UTIL.split() else None
+        return f"import {name}" if name in sys.stdlib_module_names and name.islower() else None
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Whether a library brings in names that we cannot list, by a star import or a base class."""
+        starred = (self.codebase.imported(each, self.file) for each in self.scope.module.star_imports)
+        return not all(starred) or bool(self.scope.owner and not self.resolver.is_closed(self.scope.owner))
+
+    @cached_property
+    def _names_used(self) -> set[str]:
+        functions = (self.scope.owner or self.scope.module).members
+        return {name for f in functions for name in f.body.free - {each.name for each in f.arguments}}
+
+    @cached_property
+    def _step_files(self) -> dict[str, Symbol]:
+        return {each.file: self.codebase.module(each.file) for each in self.project.definitions}
+
+    @cached_property
+    def _imports_elsewhere(self) -> dict[str, tuple[str, Import]]:
+        """With the folder that each is made from."""
+        modules = self._step_files.items()
+        return {
+            name: (file.rpartition("/")[0], each) for file, m in modules for name, each in m.imports.items()
+        }
+
+    def _fixtures_of(self, definition: Definition) -> set[str]:
+        function = self.codebase.function_at(definition.file, definition.line)
+        given = {slot.name for slot in definition.pattern.slots} | {"datatable", "docstring"}
+        return {argument.name for argument in function.required} - given if function else set()

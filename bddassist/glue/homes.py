@@ -1,0 +1,82 @@
+"""Which file a new step belongs in: beside the steps of its scenarios, and beside those that read alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from bddassist.glue.names import content_words
+from bddassist.glue.queue import MissingStep
+from step_index.model import Definition
+from step_index.project import Project
+from step_index.suite import Suite, common_folder
+
+MOST_PLACES = 12
+
+
+def neighbours(project: Project, missing: MissingStep) -> dict[Definition, float]:
+    """The other steps of its scenarios. Near ones count most, and ones that every feature uses least."""
+    weights: dict[Definition, float] = defaultdict(float)
+    places = missing.scenarios[:MOST_PLACES]
+    for place in places:
+        for at, (type, text) in enumerate(place.steps):
+            definition = project.bind(type, text, place.file or None).definition
+            if definition and definition != missing.stub:
+                features = len({usage.file for usage in project.usages(definition)}) or 1
+                weights[definition] += 1 / (max(1, abs(at - place.at)) * features) ** 0.5 / len(places)
+    return weights
+
+
+def homes(project: Project, missing: MissingStep, likeness: Mapping[Definition, float]) -> dict[str, float]:
+    """The files that the step's scenarios can see, best first. The shares add up to one."""
+    seen_by = Counter(
+        file
+        for suite in _suites(project, missing)
+        for file in {
+            d.file for d in suite.definitions if not d.installed and not d.file.startswith(("/", ".."))
+        }
+    )
+    files = [file for file, count in seen_by.items() if count == max(seen_by.values())]
+    company: dict[str, float] = defaultdict(float)
+    for definition, weight in neighbours(project, missing).items():
+        company[definition.file] += weight
+    alike: dict[str, float] = defaultdict(float)
+    for definition, score in likeness.items():
+        alike[definition.file] += max(score, 0) ** 8
+    topics = [f"{place.feature} {PurePosixPath(place.file).stem}" for place in missing.places[:1]]
+    topic = set(content_words(" ".join([missing.step.own_words, *topics])))
+    named = {file: len(topic.intersection(content_words(PurePosixPath(file).stem))) ** 2 for file in files}
+    shares = _shares(company, files), _shares(alike, files), _shares(named, files)
+    scores = {f: 0.4 * shares[0][f] + 0.45 * shares[1][f] + 0.15 * shares[2][f] + 1e-6 for f in files}
+    return dict(sorted(_shares(scores, files).items(), key=lambda item: -item[1]))
+
+
+def new_home(project: Project, missing: MissingStep) -> tuple[str, str]:
+    """For when no file will do: one that the runner loads by itself, and its text if it has to be made."""
+    suites = _suites(project, missing)
+    suite, text = suites[0], ""
+    if project.runner == "pytest-bdd":
+        modules = [each.test_module for each in suites if each.test_module]
+        path = common_folder(modules, suite.working_folder) / "conftest.py"
+    elif project.runner == "behave":
+        path = (suite.step_folders or [(suite.base_folder or suite.feature_folder) / "steps"])[
+            0
+        ] / "new_steps.py"
+    else:
+        package = suite.feature_folder.as_posix().partition("/src/test/resources/")[2]
+        package = package if all(part.isidentifier() for part in package.split("/")) else "steps"
+        folder = (suite.step_folders or [suite.working_folder / "src/test/java" / package])[0]
+        path, name = folder / "NewSteps.java", folder.as_posix().rpartition("/java/")[2].replace("/", ".")
+        text = f"package {name};\n\n" * (name[0] != ".") + "public class NewSteps {\n}\n"
+    return project.files.name(path), text
+
+
+def _suites(project: Project, missing: MissingStep) -> list[Suite]:
+    features = dict.fromkeys(place.file for place in missing.places if place.file)
+    if not features and project.runner == "pytest-bdd":
+        return project.suites
+    return list(dict.fromkeys(project.suite(file) for file in features)) or [project.suite()]
+
+
+def _shares(scores: Mapping[str, float], files: list[str]) -> dict[str, float]:
+    total = sum(scores.get(file, 0) for file in files) or 1
+    return {file: scores.get(file, 0) / total for file in files}

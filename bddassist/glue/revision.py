@@ -1,0 +1,44 @@
+"""A project with some edits that are not written yet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bddassist.glue.code.codebase import Codebase
+from bddassist.glue.code.scope import Resolver
+from bddassist.scenarios.changes import Change, FileEdit, read_text
+from step_index.project import Project
+
+
+@dataclass(frozen=True)
+class Revision:
+    base: Project
+    edits: tuple[FileEdit, ...] = ()
+
+    @property
+    def change(self) -> Change:
+        return Change(tuple(edit for edit in self.edits if edit.before != edit.after))
+
+    @cached_property
+    def project(self) -> Project:
+        """As the runner would see it with the edits."""
+        return (
+            self.base.with_files({edit.file: edit.after for edit in self.edits}) if self.edits else self.base
+        )
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(Codebase(self.project))
+
+    @property
+    def codebase(self) -> Codebase:
+        return self.resolver.codebase
+
+    def text(self, file: str) -> str | None:
+        edited = (edit.after for edit in self.edits if edit.file == file)
+        return next(edited, None) or read_text(self.base.root, file)
+
+    def with_text(self, file: str, text: str) -> "Revision":
+        edits = {edit.file: edit for edit in self.edits}
+        before = edits[file].before if file in edits else self.text(file)
+        edits[file] = FileEdit(file=file, before=before, after=text)
+        return Revision(self.base, tuple(edits.values()))
