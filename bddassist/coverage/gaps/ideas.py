@@ -1,0 +1,87 @@
+"""What the sources of proposals work from, and what they give."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from bddassist.coverage.history import Record
+from bddassist.coverage.model import Edge, Graph, Hop, Term, Use, Walk
+from bddassist.coverage.tracing import Tracer
+from step_index.features import Step
+from step_index.model import Binding, Definition
+
+Origin = Literal["like-state", "negative-path", "choice", "boundary", "unused-step", "model"]
+
+
+@dataclass(frozen=True)
+class Idea:
+    """A scenario that may be worth adding, not yet checked."""
+
+    origin: Origin
+    subject: tuple[str, ...]  # what is untried; it stays the same whichever scenario serves as the base
+    confidence: float
+    rationale: str
+    title: str
+    base: Walk  # gives the feature and the background
+    steps: tuple[Step, ...]
+    at: int  # the step that is new here
+    tags: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # values that come from no line of this step
+
+
+@dataclass(frozen=True)
+class Ground:
+    """The project as covered so far, accepted proposals included."""
+
+    tracer: Tracer
+    graph: Graph
+    history: Mapping[Edge, Record]
+
+    def binding(self, use: Use) -> Binding:
+        return self.tracer.bind(use.step, use.walk.feature.file)
+
+    def term(self, use: Use) -> Term:
+        return self.tracer.term(use.step, use.walk.feature.file)
+
+    @cached_property
+    def uses(self) -> dict[Definition, list[Use]]:
+        """Each different line of each definition once, in the shortest scenario that has it."""
+        found: defaultdict[Definition, dict[str, Use]] = defaultdict(dict)
+        for walk in sorted(self.graph.walks, key=plainness):
+            for at, step in enumerate(walk.steps):
+                if definition := self.tracer.bind(step, walk.feature.file).definition:
+                    found[definition].setdefault(step.text, Use(walk, at))
+        return {definition: list(uses.values()) for definition, uses in found.items()}
+
+    def reworded(self, use: Use, slot: int, value: str | None) -> Step | None:
+        """The step with another value in one slot, if it takes that value."""
+        binding = self.binding(use)
+        values = [*binding.values[:slot], value, *binding.values[slot + 1 :]]
+        text = binding.definition and binding.definition.pattern.render(values)
+        return replace(use.step, text=text) if text else None
+
+
+def plainness(walk: Walk) -> tuple[bool, bool, int]:
+    """Orders scenarios by how well they serve as a base: written, expected to succeed, and short."""
+    return bool(walk.mark), bool(walk.hops and walk.hops[0].edge.guard), len(walk.steps)
+
+
+def hop_of(hops: Sequence[Hop], at: int) -> Hop:
+    """The edge that a step prepares, takes or checks."""
+    return next((hop for hop in reversed(hops) if hop.at <= at), hops[0])
+
+
+def until_checked(steps: Sequence[Step], at: int) -> tuple[Step, ...]:
+    """Up to the first Then from this step on. Later ones held for the old values, and would mislead."""
+    end = next((index for index in range(at, len(steps)) if steps[index].type == "then"), len(steps))
+    return tuple(steps[: end + 1])
+
+
+def swapped(use: Use, step: Step) -> tuple[Step, ...]:
+    return until_checked([*use.walk.steps[: use.at], step, *use.walk.steps[use.at + 1 :]], use.at)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].removesuffix(":")

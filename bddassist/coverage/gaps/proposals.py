@@ -1,0 +1,125 @@
+"""A proposal is an idea that has been written as Gherkin, read back, and found to add an edge."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from bddassist.coverage.gaps.ideas import Ground, Idea, Origin, hop_of
+from bddassist.coverage.model import Edge, Mark, Walk, digest
+from bddassist.coverage.tracing import Tracer
+from bddassist.scenarios.draft import Draft
+from bddassist.scenarios.parts import Frozen, Step
+from bddassist.scenarios.reading import draft_of, steps_of, surroundings
+from bddassist.scenarios.writing import to_gherkin
+from step_index.features import Feature, FeatureError, parse_feature
+from step_index.project import Project
+
+Name = Annotated[str, Field(pattern=r"^[ve]_\w+$")]
+LONGEST_TITLE = 100
+
+
+class Proposal(Frozen):
+    id: str
+    source: Name
+    edge: Name
+    target: Name
+    guard: str | None
+    rationale: Annotated[str, Field(min_length=1)]
+    confidence: Annotated[float, Field(ge=0, le=1)]
+    gherkin: str
+    title: str
+    origin: Origin
+    round: Annotated[int, Field(ge=1)]  # one more than that of the proposal it builds on
+    file: str  # the feature where it would be at home
+    at: int  # the step that is new
+    missing_steps: tuple[str, ...] = ()  # lines that the project has no step for
+    guessed: tuple[str, ...] = ()
+
+    @property
+    def cautions(self) -> list[str]:
+        return [
+            "The expected outcome is a suggestion: confirm or correct it.",
+            *(f"Also a guess: {', '.join(self.guessed)}." for _ in self.guessed[:1]),
+            *(f"The project has no step “{text}” yet." for text in self.missing_steps),
+        ]
+
+    def draft(self, project: Project) -> Draft:
+        feature = _parsed(project, self.gherkin, self.file)
+        return draft_of(feature, *next(feature.all_scenarios()))
+
+    def walk(self, tracer: Tracer) -> Walk:
+        feature = _parsed(tracer.project, self.gherkin, self.file)
+        return next(tracer.walks(feature, Mark(self.id, self.origin, self.round)))
+
+    def edge_in(self, tracer: Tracer) -> Edge:
+        return _new_edge(tracer, self.walk(tracer), self.at)
+
+
+def id_of(idea: Idea) -> str:
+    return digest(idea.subject)[:8]
+
+
+def validated(ground: Ground, idea: Idea) -> tuple[Proposal, Edge] | None:
+    tracer, file = ground.tracer, idea.base.feature.file
+    gherkin = to_gherkin(_draft(tracer, idea), tracer.project)
+    try:
+        walk = next(tracer.walks(_parsed(tracer.project, gherkin, file)))
+    except FeatureError:
+        return None
+    edge = _new_edge(tracer, walk, idea.at)
+    missing = [step for step in walk.steps if tracer.bind(step, file).status in ("undefined", "ambiguous")]
+    # Only a new outcome may lack its step. Any other is a fault of the scenario that it was taken from.
+    if edge in ground.graph.edges or any(step is not walk.steps[-1] for step in missing):
+        return None
+    if missing and idea.origin not in ("negative-path", "model"):
+        return None
+    proposal = Proposal(
+        id=id_of(idea),
+        source=ground.graph.name(edge.source),
+        edge=ground.graph.name(edge.action),
+        target=ground.graph.name(edge.target),
+        guard=walk.hops[0].edge.guard or None,
+        rationale=idea.rationale,
+        confidence=round(idea.confidence, 2),
+        gherkin=gherkin,
+        title=walk.title,
+        origin=idea.origin,
+        round=idea.base.mark.round + 1 if idea.base.mark else 1,
+        file=file,
+        at=idea.at,
+        missing_steps=tuple(step.text for step in missing),
+        guessed=idea.guessed,
+    )
+    return proposal, edge
+
+
+def _new_edge(tracer: Tracer, walk: Walk, at: int) -> Edge:
+    """The one at the new step, unless that is known: a boundary, for one, shows in the first edge's guard."""
+    edges = [hop.edge for hop in (hop_of(walk.hops, at), *walk.hops)]
+    return next((edge for edge in edges if edge not in tracer.graph.edges), edges[0])
+
+
+def _parsed(project: Project, gherkin: str, file: str) -> Feature:
+    feature = parse_feature(gherkin, project.runner, file, "en")
+    assert feature is not None
+    return feature
+
+
+def _draft(tracer: Tracer, idea: Idea) -> Draft:
+    """In the feature of its base, if it can keep that feature's background; else in one of its own."""
+    feature, run = idea.base.feature, idea.base.run
+    draft = surroundings(feature, run.rule if run.rule and run.rule.background else None).changed(story="")
+    steps = steps_of(idea.steps, feature.language)
+    shared = draft.all_steps
+    if _meanings(steps[: len(shared)]) == _meanings(shared) and len(steps) > len(shared):
+        steps = steps[len(shared) :]
+    else:
+        draft = draft.under_rule(None).changed(feature_title=f"{feature.name}: variations", background=())
+    inherited = [tag for tag in run.tags if tag not in feature.tags and tracer.settings.conditions([tag])]
+    title = idea.title if len(idea.title) <= LONGEST_TITLE else f"{idea.title[:LONGEST_TITLE]}…"
+    return draft.changed(title=title, tags=[*inherited, *idea.tags], steps=steps)
+
+
+def _meanings(steps: Sequence[Step]) -> list[tuple[object, ...]]:
+    return [step.meaning for step in steps]
