@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from threading import RLock, Thread
 
@@ -26,6 +27,7 @@ class OpenProject:
     def _warm_up(self) -> None:
         try:
             Conversation(self.workspace).warm_up()
+            import_module("pandas")  # the first grid would wait for it
         except UserError as error:
             self.error = error
 

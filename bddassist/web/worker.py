@@ -24,6 +24,7 @@ class Worker:
     def __init__(self, chat: "Conversation") -> None:
         self.chat = chat
         self.failure: UserError | None = None
+        self.turns = 0  # finished
         self._queue = ThreadPoolExecutor(1)
         self._last: Future[None] | None = None
         # After a reload in mid-turn, the old page's worker is still at it.
@@ -71,6 +72,7 @@ class Worker:
         except Exception:
             logging.getLogger(__name__).exception("A turn of the chat failed")
             self.failure = UNEXPECTED
+        self.turns += 1
 
 
 def cancel_all() -> None:

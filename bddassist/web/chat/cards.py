@@ -15,8 +15,10 @@ from bddassist.web.markup import diff, note, plain, show, tag
 from bddassist.web.session import act, show_dialog
 
 
-def draw(pending: Pending | None, key: str) -> None:
+def draw(pending: Pending | None) -> None:
     if isinstance(pending, Card | Proposal | Confirmation):
+        # Keyed by content: no click lands on a later card, and a refused value leaves the fields as typed.
+        key = str(abs(hash(pending.model_dump_json())))
         with st.container(key="card", border=True):
             match pending:
                 case Card():
@@ -98,6 +100,7 @@ def _alternatives(line: Line, number: int, key: str) -> None:
                     on_click=act,
                     args=(answers.pick, index, number),
                     type="tertiary",
+                    icon=":material/subdirectory_arrow_right:",
                 )
 
 
@@ -128,6 +131,7 @@ def _proposal(proposal: Proposal, key: str) -> None:
 
 
 def _set_values(number: int, values: dict[int, str]) -> None:
+    st.session_state.opened_line = None
     act(answers.set_values, values, number)
 
 
@@ -148,8 +152,8 @@ def _proposed_line(line: Line, number: int, key: str) -> None:
 
 def _confirmation(confirmation: Confirmation, key: str) -> None:
     remarks = [note(remark, "quiet") for remark in confirmation.notes]
-    if confirmation.diff or remarks:
-        show(diff(confirmation.diff) if confirmation.diff else Markup(), *remarks)
+    change = [diff(confirmation.diff)] if confirmation.diff else []
+    show(tag("div", "sentence", confirmation.question), *change, *remarks)
     with st.container(horizontal=True, gap="xsmall"):
         button = partial(st.button, size="medium")
         button(

@@ -56,7 +56,7 @@ def draw() -> None:
 
 def _header(chat: Conversation, busy: bool) -> None:
     draft = chat.draft
-    state = "Not saved yet" if draft.steps else ""
+    state = "Not saved yet" if draft.steps else "No steps yet"
     if draft.origin:
         name = PurePosixPath(draft.origin.file).name
         state = f"Saved in {name}" if draft.is_saved else f"Changes to {name} not saved yet"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import Path
 
 import streamlit as st
@@ -21,22 +21,21 @@ FOLLOW = Path(__file__).with_name("follow.js").read_text("utf-8")
 def draw() -> None:
     worker, chat = session.worker(), session.chat()
     busy = worker.busy  # asked before the chat is read: if the turn ends meanwhile, the page is drawn again
-    entries = chat.entries
+    entries, turn = chat.entries, f"{chat.id}-{worker.turns}"
     with st.container(key="scroller"), st.container(key="transcript"):
         options = () if busy else _live_options(entries)
         _transcript(entries)
-        # A new key for each turn: no click lands on a later card, and no field keeps an earlier value.
-        with st.container(key=f"turn-{chat.id}-{len(entries)}"):
+        with st.container(key=f"turn-{turn}"):
             if busy:
                 _activity()
             else:
-                _buttons(options, f"option-{len(entries)}")
+                _buttons(options, f"option-{turn}")
                 if worker.failure:
                     show_error(worker.failure)
-                cards.draw(chat.pending, f"{chat.id}-{len(entries)}")
+                cards.draw(chat.pending)
                 if not options and (suggestions := chat.suggestions()):
                     show(note("Things to try" if len(entries) == 1 else "Often next", "quiet"))
-                    _buttons(suggestions, f"suggestion-{len(entries)}")
+                    _buttons(suggestions, f"suggestion-{turn}")
     st.chat_input(
         "Say what should happen, or ask a question",
         key="message",
@@ -45,7 +44,7 @@ def draw() -> None:
         on_submit=_send,
     )
     with st.container(key="follow"):
-        st.html(f"<script>{FOLLOW} // {chat.id} {len(entries)} {busy}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{FOLLOW} // {turn}</script>", unsafe_allow_javascript=True)
 
 
 def _send() -> None:
@@ -68,7 +67,9 @@ def _transcript(entries: Sequence[Entry]) -> None:
         if len(entries) > shown:
             more = partial(st.session_state.update, shown=shown * 3)
             st.button("Show earlier messages", type="tertiary", on_click=more)
-    show(tag("div", "messages", (messages.drawn(entry.event) for entry in entries[-shown:])))
+    # Each edit of a card asks its question again, which need not be read twice.
+    events = (event for event, _ in groupby(entry.event for entry in entries[-shown:]))
+    show(tag("div", "messages", map(messages.drawn, events)))
 
 
 def _buttons(options: Sequence[Option], key: str) -> None:

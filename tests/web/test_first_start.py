@@ -1,0 +1,39 @@
+from playwright.sync_api import expect
+
+from bddassist.web import APP_FOLDER
+from step_index.search import spacy_model
+from tests.llm.local_hub import serving
+from tests.web.driver import Chat, running
+
+STREAMLIT = ("-m", "streamlit", "run", "app.py", "--server.port=0")
+
+
+def test_from_streamlit_run_in_a_checkout_to_the_example_and_a_language_model(tab, tmp_path, gguf):
+    with (
+        serving() as hub,
+        running(
+            APP_FOLDER,
+            command=STREAMLIT,
+            BDDASSIST_LLM="auto",
+            BDDASSIST_SPACY_MODEL=str(spacy_model.download()),
+            BDDASSIST_MODELS_DIR=str(tmp_path / "models"),
+            HF_ENDPOINT=hub.url,
+            HF_HUB_DISABLE_IMPLICIT_TOKEN="1",
+        ) as app,
+    ):
+        assert tab.goto(f"{app.url}/chat").status == 401  # a page's address, as the server's first request
+        tab.goto(app.link)
+        tab.get_by_label("The folder that holds").fill(str(tmp_path))
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".note.error")).to_contain_text(str(tmp_path))
+        tab.get_by_role("button", name="Open the racing game").click()
+        chat = Chat(tab)
+        expect(chat.button("What can I check about fuel?")).to_be_visible()
+
+        hub.content, hub.checksum, hub.drop_after = gguf.read_bytes(), "a mirror's tag", 1_000_000
+        chat.button("Download (4.9 GB)").click()
+        expect(tab.get_by_text("goes on where it stopped")).to_be_visible()
+        hub.drop_after = None
+        chat.button("Try again").click()
+        expect(tab.get_by_text("Language model: Llama 3.1 8B Instruct")).to_be_visible()
+        assert hub.starts == [0, 1_000_000]

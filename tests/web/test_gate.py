@@ -1,0 +1,74 @@
+import os
+
+import httpx2
+import psutil
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from bddassist.web.gate import secret
+from step_index.folders import data_folder
+from tests.web.driver import Chat
+
+
+@pytest.fixture
+def client(app):
+    with httpx2.Client(base_url=app.url, trust_env=False) as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/", "/chat", "/?secret=", "/?secret=é", "/_stcore/host-config", "/media/a.txt", "/_stcore/metrics"],
+)
+def test_nothing_is_served_without_the_secret(client, path):
+    assert client.get(path).status_code == 401
+
+
+def test_the_link_lets_a_browser_in_and_leaves_the_address_bar(app, client):
+    answer = client.get(app.link + "&chat=1")
+    assert answer.headers["location"] == f"{app.url}/?chat=1"
+    assert "HttpOnly" in answer.headers["set-cookie"]
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+    assert client.get("/").status_code == 200
+
+
+def test_only_its_own_host_names_are_accepted(app, client):
+    assert client.get(app.link, headers={"Host": "rebound.invalid"}).status_code == 400
+
+
+def test_a_websocket_needs_the_secret_and_our_own_page(app, client):
+    client.get(app.link)
+    cookie = "; ".join(f"{name}={value}" for name, value in client.cookies.items())
+
+    def opened(**headers):
+        return connect(
+            f"{app.url.replace('http', 'ws')}/_stcore/stream", additional_headers=headers, proxy=None
+        )
+
+    opened(Cookie=cookie, Origin=app.url).close()
+    for headers in ({}, {"Origin": app.url}, {"Cookie": cookie, "Origin": "http://127.0.0.1:1"}):
+        with pytest.raises(InvalidStatus, match="403"):
+            opened(**headers)
+
+
+def test_it_listens_on_loopback_only(app):
+    sockets = psutil.Process(app.process.pid).net_connections()
+    assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+
+
+def test_the_secret_is_kept_for_the_user_alone():
+    assert secret() == secret()
+    assert len(secret()) >= 32
+    assert os.name == "nt" or (data_folder() / "secret").stat().st_mode & 0o077 == 0
+
+
+def test_the_secret_can_be_pasted(app, tab):
+    tab.goto(app.url)
+    tab.get_by_label("Secret").fill("a guess")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("That is not its secret")).to_be_visible()
+    tab.get_by_label("Secret").fill(app.link.partition("=")[2])
+    tab.keyboard.press("Enter")
+    expect(Chat(tab).box).to_be_visible()
