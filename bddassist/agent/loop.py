@@ -25,7 +25,8 @@ from pydantic import create_model
 
 from bddassist.agent import prompt
 from bddassist.agent.events import Call, Reply
-from bddassist.agent.routing.router import intents, route
+from bddassist.agent.routing.commands import intents
+from bddassist.agent.routing.router import route
 from bddassist.agent.toolbox import TOOLS, Tool, use
 from bddassist.agent.turn import Turn
 from bddassist.llm.limits import limited

@@ -114,6 +114,6 @@ def _alike(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
     topic = re.search(r"(?i)\b(?:about|where|says?|saying|mention\w*)\s+(.+)", text)
     if not topic or not steps:
         return []
-    asked, *vectors = turn.workspace.index.encoder.encode([topic[1], *(step.text for step in steps)])
+    asked, *vectors = turn.workspace.encoder.encode([topic[1], *(step.text for step in steps)])
     similarity, index = max((float(asked @ vector), index) for index, vector in enumerate(vectors))
     return [index] if similarity >= ALIKE else []

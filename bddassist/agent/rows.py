@@ -13,6 +13,9 @@ _SEPARATOR = re.compile(
     r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?|\s+(?:and|with|gives?)\s+"
 )
 _JOINING = r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
+_TAIL = re.compile(
+    r"(?i),?\s+(?:(?:as|to|in) (?:an?|another|the) (?:\w+ ){0,2}(?:example|row|case).*|too|as well)\W*$"
+)
 _EDGES = re.compile(rf"(?i)^(?:[\s:=]|(?:{_JOINING})\s)+|(?:[\s:=.]|\s(?:{_JOINING}))+$")
 
 
@@ -24,20 +27,19 @@ def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
     """Values that come with no column's name fill the remaining columns in order."""
     row: dict[str, str] = {}
     unnamed: list[str] = []
-    for piece in _pieces(text):
+    for piece in _pieces(_TAIL.sub("", text)):
         hidden = quotes_hidden(piece)
         names = [(found, c) for c in columns if c not in row and (found := _name(c).search(hidden))]
         names.sort(key=lambda each: (each[0].start(), -each[0].end()))
         names = [each for i, each in enumerate(names) if i == 0 or each[0].start() >= names[i - 1][0].end()]
         bounds = [0, *(edge for found, _ in names for edge in found.span()), len(piece)]
         gaps = [_value(piece[start:end]) for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+        # In "10 minutes" the value comes first, and in "minutes 10" last.
+        comes_first = bool(gaps[0]) and (not gaps[-1] or gaps[0].split()[-1][0].isdigit())
         for index, (_, column) in enumerate(names):
-            side = (
-                index
-                if gaps[index] and (index or not gaps[-1] or len(names) > 1 or _is_count(gaps[0]))
-                else index + 1
-            )
-            row[column], gaps[side] = gaps[side], ""
+            side = index if comes_first and gaps[index] else index + 1
+            value = _last_value(gaps[side]) if side == 0 else gaps[side]
+            row[column], gaps[side] = value, ""
         unnamed += filter(None, gaps)
     row = {column: value for column, value in row.items() if value}
     rest = [column for column in columns if column not in row]
@@ -65,5 +67,6 @@ def _value(text: str) -> str:
     return _EDGES.sub("", f" {text} ") if re.search(rf"(?i)\b(?!(?:{_JOINING})\b)\w", text) else ""
 
 
-def _is_count(text: str) -> bool:
-    return text[0].isdigit()
+def _last_value(text: str) -> str:
+    """Of "also try 90", the 90."""
+    return text.split()[-1] if text.split()[-1][0].isdigit() else text

@@ -1,4 +1,5 @@
 import argparse
+import signal
 import sys
 
 from bddassist.running.report import describe
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends the runner too
     project = read_project(options.project)
     if project.interpreter_named_by:
         print(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.", file=sys.stderr)

@@ -1,5 +1,6 @@
 """A subprocess with a time limit and bounded output, which leaves no process behind."""
 
+import atexit
 import os
 import secrets
 import signal
@@ -7,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,8 @@ from typing import IO, Literal
 import psutil
 
 from step_index.errors import UserError
+from step_index.folders import cache_folder
+from step_index.project import Project
 
 KEPT_BYTES = 20_000  # of each end of the output
 GRACE_SECONDS = 2  # for the project's clean-up hooks, once interrupted
@@ -58,6 +61,7 @@ def execute(
             "Ask a developer to set up the project's Python environment again.",
         ) from error
     family = _Family(process.pid, mark)
+    atexit.register(family.end)  # for a run on a daemon thread, which never reaches `finally`
     assert process.stdout
     output = _Output(process.stdout)
     stopped: Stop | None = None
@@ -75,7 +79,24 @@ def execute(
         process.kill()
         process.wait()
         family.end()
+        atexit.unregister(family.end)
     return Exit(process.returncode, output.text(), time.monotonic() - started, stopped)
+
+
+def project_environment(project: Project) -> dict[str, str]:
+    """As if the project's environment were activated, since steps often start its commands."""
+
+    def before(name: str, folders: Iterable[Path]) -> str:
+        return os.pathsep.join(filter(None, [*map(str, folders), os.environ.get(name)]))
+
+    return {
+        **os.environ,
+        "PATH": before("PATH", [project.interpreter.parent]),
+        "PYTHONPATH": before("PYTHONPATH", project.python_path),
+        "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),  # keeps __pycache__ out of the project
+        "PYTHONIOENCODING": "utf-8",
+        "PYTHONUNBUFFERED": "1",
+    }
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:

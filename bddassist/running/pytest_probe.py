@@ -89,7 +89,7 @@ class Recorder:
         elif error is None or "undefined" in statuses:
             pass
         elif in_step and isinstance(error, (AssertionError, pytest.fail.Exception)):
-            self.settle("failed", str(error))
+            self.settle("failed", str(error).split("\nassert ")[0])  # the author's words, if there are any
         elif in_step and isinstance(error, NotImplementedError):
             self.settle("pending")
         else:
@@ -104,8 +104,8 @@ class Recorder:
 
     def settle(self, status: str, message: str = "") -> None:
         """Steps run in order, so the news is of the first that waits."""
-        waiting = (step for step in self.state["steps"] if step["status"] == "waiting")
-        next(waiting, {}).update(status=status, message=message)
+        if waiting := [step for step in self.state["steps"] if step["status"] == "waiting"]:
+            waiting[0].update(status=status, message=message)
         self.record()
 
     def record(self) -> None:

@@ -1,6 +1,5 @@
 """Runs scenarios in a subprocess, with the project's interpreter. Both functions block until it ends."""
 
-import os
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from bddassist.running import launches
 from bddassist.running.jvm import manual_run
-from bddassist.running.process import Exit, execute
+from bddassist.running.process import Exit, execute, project_environment
 from bddassist.running.results import Run
 from bddassist.running.targets import Target, find_targets
 from bddassist.running.verdicts import PYTEST_FOUND_NOTHING, judge
@@ -21,7 +20,6 @@ from bddassist.scenarios.pytest_binding import host_of
 from bddassist.scenarios.saving import default_file, plan_save
 from bddassist.scenarios.writing import to_gherkin
 from step_index.errors import UserError
-from step_index.folders import cache_folder
 from step_index.project import Project
 
 TIME_LIMIT = 120
@@ -97,29 +95,15 @@ def _run(
     total = Exit(0, "", 0, None)
     for launch in planned:
         command = [str(project.interpreter), str(launch.probe), str(records), *launch.arguments]
-        exit = execute(command, launch.folder, _environment(project), time_limit - total.seconds, cancel)
+        exit = execute(
+            command, launch.folder, project_environment(project), time_limit - total.seconds, cancel
+        )
         status = exit.status if total.status in (0, PYTEST_FOUND_NOTHING) else total.status
         total = Exit(status, total.output + exit.output, total.seconds + exit.seconds, exit.stopped)
         if exit.stopped:
             break
     with records.open(encoding="utf-8") as lines:
         return judge(lines, total, project.root)
-
-
-def _environment(project: Project) -> dict[str, str]:
-    """As if the project's environment were activated, since steps often start its commands."""
-
-    def before(name: str, folders: Iterable[Path]) -> str:
-        return os.pathsep.join(filter(None, [*map(str, folders), os.environ.get(name)]))
-
-    return {
-        **os.environ,
-        "PATH": before("PATH", [project.interpreter.parent]),
-        "PYTHONPATH": before("PYTHONPATH", project.python_path),
-        "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),  # keeps __pycache__ out of the project
-        "PYTHONIOENCODING": "utf-8",
-        "PYTHONUNBUFFERED": "1",
-    }
 
 
 @contextmanager

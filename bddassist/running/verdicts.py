@@ -2,6 +2,7 @@
 
 import os
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from bddassist.running.process import Exit, Stop
 from bddassist.running.results import Outcome, Run, ScenarioResult, StepResult
 
 LONGEST_MESSAGE = 1000
+LONGEST_GIST = 300
 FAULTS: tuple[Outcome, ...] = ("broken", "missing", "failed")  # what must be mended first, first
 COUNTED: dict[Outcome, str] = {
     "passed": "passed",
@@ -119,9 +121,10 @@ def _verdict(scenarios: Sequence[ScenarioResult], exit: Exit) -> tuple[Outcome, 
         return exit.stopped, f"The run {cause} after {exit.seconds:.0f} s.{where}"
     if fault := next((outcome for outcome in FAULTS if counts[outcome]), None):
         first = next(scenario for scenario in scenarios if scenario.outcome == fault)
+        gist = textwrap.shorten(first.message, LONGEST_GIST, placeholder="…")
         if len(scenarios) == 1:
-            return fault, f"The scenario {COUNTED[fault]}. {first.message}"
-        return fault, f"{_tally(scenarios)} In {label(first)}: {first.message}"
+            return fault, f"The scenario did not pass. {gist}"
+        return fault, f"{_tally(scenarios)} In {label(first)}: {gist}"
     if exit.status not in (0, PYTEST_FOUND_NOTHING):
         cause = _explained(_cause(exit.output)) or f"The runner ended with status {exit.status}."
         if counts["passed"]:
@@ -168,6 +171,8 @@ def _explained(error: str) -> str:
             f"It needs the Python package “{module[1]}”, which is not installed. "
             "Ask a developer to install the project's dependencies in its .venv folder."
         )
+    if name := re.search(r"(?:'Context' object has no attribute|no fixture) '(\w+)'", error):
+        return f"It uses “{name[1]}”, which nothing has set up. An earlier step is probably missing."
     return _sentence(error)
 
 

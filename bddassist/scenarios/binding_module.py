@@ -9,27 +9,23 @@ from itertools import count
 from pathlib import Path
 
 from bddassist.scenarios.changes import FileEdit, line_end, read_text, split_lines
-from step_index.project import Project
+from step_index.suite import Suite
 
 
 class BindingModule:
     """A test module, as it concerns one feature file."""
 
-    def __init__(self, project: Project, path: Path, feature: Path) -> None:
-        self.path, self._feature = path, feature
-        self.file = path.relative_to(project.root).as_posix()
-        self._before = self._text = read_text(project.root, self.file) or ""
-        self._bound = [
-            each for suite in project.suites if suite.test_module == path for each in suite.features
-        ]
+    def __init__(self, root: Path, suite: Suite, feature: Path) -> None:
+        assert suite.test_module
+        self.file = relative(suite.test_module, root)
+        self._feature = feature
+        self._before = self._text = read_text(root, self.file) or ""
+        base = suite.base_folder or suite.test_module.parent
+        self._reference = literal(relative(feature, base))
 
     @property
     def edit(self) -> FileEdit:
         return FileEdit(file=self.file, before=self._before, after=self._text)
-
-    def binds_folder(self) -> bool:
-        folders = (self._resolved(argument) for call in self._calls("scenarios") for argument in call.args)
-        return any(folder and self._feature.is_relative_to(folder) for folder in folders)
 
     def stands_alone(self) -> bool:
         """One feature a module is the habit here, and a new module would see the same steps and fixtures."""
@@ -39,35 +35,30 @@ class BindingModule:
             node for node in statements if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign)
         ]
         return (
-            len(self._bound) <= 1
+            sum(len(call.args) for call in self._calls("scenarios")) <= 1
             and all(re.match(r"\w+ (pytest|pytest_bdd|pathlib|os)\b", line) for line in imports)
             and all(isinstance(node, ast.FunctionDef) and node.name.startswith("test") for node in defined)
         )
 
-    def reference(self) -> str:
-        """Python for the feature's path, starting from where the module's own paths do."""
-        base = self._base()
-        return _literal(relative(self._feature, base)) if base else anchored(self._feature, self.path.parent)
-
     def retitle(self, old: str, new: str) -> None:
         for call in self._calls("scenario") if old != new else ():
             feature, title, *_ = [*call.args, *(keyword.value for keyword in call.keywords), call, call]
-            if _string(title) == old and self._resolved(feature) in (None, self._feature):
+            if _string(title) == old and self._may_be_the_feature(feature):
                 lines = split_lines(self._text)
                 start = lines[title.lineno - 1].encode()[: title.col_offset].decode()
                 end = lines[(title.end_lineno or 1) - 1].encode()[title.end_col_offset :].decode()
-                lines[title.lineno - 1 : title.end_lineno] = [start + _literal(new) + end]
+                lines[title.lineno - 1 : title.end_lineno] = [start + literal(new) + end]
                 self._text = "".join(lines)
                 return
 
     def bind_scenario(self, title: str) -> None:
         names = numbered(f"test_{identifier(title)}")
         name = next(name for name in names if not re.search(rf"\b{name}\b", self._text))
-        decorator = f"@{self._callable('scenario')}({self._imported_reference()}, {_literal(title)})"
+        decorator = f"@{self._callable('scenario')}({self._reference}, {literal(title)})"
         self._insert(None, "", "", decorator, f"def {name}():", "    pass")
 
     def bind_feature(self) -> None:
-        line = f"{self._callable('scenarios')}({self._imported_reference()})"
+        line = f"{self._callable('scenarios')}({self._reference})"
         calls = [ast.unparse(call) for call in self._calls("scenarios")]
         last = [node.end_lineno for node in self._tree().body if ast.unparse(node) in calls]
         if last:
@@ -75,21 +66,13 @@ class BindingModule:
         else:
             self._insert(None, "", "", line)
 
-    def _imported_reference(self) -> str:
-        if self._base() is None:
-            self._import("pathlib", "Path")
-        return self.reference()
-
     def _callable(self, name: str) -> str:
         if calls := self._calls(name):
             return ast.unparse(calls[0].func)
-        self._import("pytest_bdd", name)
-        return name
-
-    def _import(self, module: str, name: str) -> None:
         imports = [node for node in self._tree().body if isinstance(node, ast.Import | ast.ImportFrom)]
         if not any(alias.name == name and not alias.asname for node in imports for alias in node.names):
-            self._insert(imports[-1].end_lineno if imports else None, f"from {module} import {name}")
+            self._insert(imports[-1].end_lineno if imports else None, f"from pytest_bdd import {name}")
+        return name
 
     def _insert(self, after: int | None, *added: str) -> None:
         newline = line_end(self._text)
@@ -97,20 +80,10 @@ class BindingModule:
         at = len(lines) if after is None else after
         self._text = "".join([*lines[:at], *(line + newline for line in added), *lines[at:]])
 
-    def _base(self) -> Path | None:
-        """The module's folder, or the one that pytest's settings name: whichever its paths lead on from."""
-        calls = [
-            c for c in (*self._calls("scenarios"), *self._calls("scenario")) if c.args and not c.keywords
-        ]
-        names = [name for call in calls if (name := _string(call.args[0])) is not None]
-        folders = [self.path.parent, *(folder for feature in self._bound for folder in feature.parents)]
-        return next(
-            (folder for folder in folders if names and all((folder / n).exists() for n in names)), None
-        )
-
-    def _resolved(self, node: ast.expr) -> Path | None:
-        name, base = _string(node), self._base()
-        return Path(os.path.normpath(base / name)) if base and name is not None else None
+    def _may_be_the_feature(self, node: ast.expr) -> bool:
+        """A path that is computed cannot be ruled out."""
+        name = _string(node)
+        return name is None or Path(name).name == self._feature.name
 
     def _calls(self, name: str) -> list[ast.Call]:
         calls = (node for node in ast.walk(self._tree()) if isinstance(node, ast.Call))
@@ -118,10 +91,6 @@ class BindingModule:
 
     def _tree(self) -> ast.Module:
         return ast.parse(self._text.removeprefix("\ufeff"))
-
-
-def anchored(feature: Path, folder: Path) -> str:
-    return f"str(Path(__file__).parent / {_literal(relative(feature, folder))})"
 
 
 def relative(path: Path, start: Path) -> str:
@@ -132,7 +101,7 @@ def _string(node: ast.expr) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)  # which is also Python, in the usual double quotes
 
 

@@ -22,13 +22,16 @@ class FileEdit(Frozen):
 
     @property
     def diff(self) -> str:
-        lines = difflib.unified_diff(
-            [line.rstrip("\r\n") for line in split_lines(self.before or "")],
-            [line.rstrip("\r\n") for line in split_lines(self.after)],
-            "/dev/null" if self.before is None else f"a/{self.file}",
-            f"b/{self.file}",
-            lineterm="",
+        old, new = (
+            [line.rstrip("\r\n") for line in split_lines(text)] for text in (self.before or "", self.after)
         )
+        lines = ["--- /dev/null" if self.before is None else f"--- a/{self.file}", f"+++ b/{self.file}"]
+        # `unified_diff` takes frequent lines for junk, and would show unchanged examples as changed.
+        for hunk in difflib.SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes():
+            lines.append(f"@@ -{_span(hunk[0][1], hunk[-1][2])} +{_span(hunk[0][3], hunk[-1][4])} @@")
+            for kind, old_start, old_end, new_start, new_end in hunk:
+                lines += [(" " if kind == "equal" else "-") + line for line in old[old_start:old_end]]
+                lines += ["+" + line for line in new[new_start:new_end] if kind != "equal"]
         return "".join(f"{line}\n" for line in lines)
 
 
@@ -113,6 +116,10 @@ def split_lines(text: str) -> list[str]:
 def line_end(text: str) -> str:
     """The line end that a file mostly uses."""
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def _span(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"
 
 
 def _stage(text: str, temporary: Path, target: Path) -> None:

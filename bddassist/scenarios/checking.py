@@ -28,7 +28,8 @@ def check_written(text: str, line: int, draft: Draft, runner: Runner, language: 
         if step.meaning != other.meaning and step not in known.all_steps:
             raise UserError(f"{reader} would not read “{step.text}” as it stands here.", _remedy(step, other))
     for row, other_row in zip_longest(draft.example_rows, read.example_rows):
-        if row != other_row and row not in known.example_rows:
+        is_read = row and other_row and other_row.items() <= row.items()  # Gherkin drops closing remarks
+        if not is_read and row not in known.example_rows:
             cells = " | ".join((row or other_row).values())
             raise UserError(f"{reader} would not read the example “{cells}” as it stands here.", _IN_CELLS)
 

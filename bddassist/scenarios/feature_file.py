@@ -56,6 +56,9 @@ class FeatureFile:
     def rule_named(self, title: str | None) -> Rule | None:
         return next((rule for rule in self.feature.rules if rule.name == title), None)
 
+    def surroundings(self, rule: str | None) -> Draft:
+        return surroundings(self.feature, self.rule_named(rule))
+
     def add(self, draft: Draft) -> Found:
         """After the last scenario of the draft's rule, which is added if need be, or outside all rules."""
         return self._insert(draft, None)
@@ -65,12 +68,13 @@ class FeatureFile:
         rule, scenario = found
         old, write = draft_of(self.feature, rule, scenario), self._writer
         number = list(self.feature.all_scenarios()).index(found)
+        outer, inner = self._indents(None), self._indents(rule)
         # From the bottom up, so that the line numbers above still hold.
         self._rewrite(scenario, write.scenario(old), write.scenario(draft))
         if rule and not move:
-            self._set_background(rule, old.rule_background, draft.rule_background)
+            self._set_background(rule, old.rule_background, draft.rule_background, inner)
             self._rewrite(rule, write.rule(old), write.rule(draft))
-        self._set_background(self.feature, old.background, draft.background)
+        self._set_background(self.feature, old.background, draft.background, outer)
         self._rewrite(self.feature, write.feature(old), write.feature(draft))
         self._parse()
         found = list(self.feature.all_scenarios())[number]
@@ -88,7 +92,9 @@ class FeatureFile:
     def _rewrite(self, section: Section, old: Sequence[Piece], new: Sequence[Piece]) -> None:
         rewrite(self._lines, place(self._lines, section, old), new, self._newline)
 
-    def _set_background(self, parent: Feature | Rule, old: Sequence[Step], new: Sequence[Step]) -> None:
+    def _set_background(
+        self, parent: Feature | Rule, old: Sequence[Step], new: Sequence[Step], indents: Indents
+    ) -> None:
         if old == new:
             return
         if parent.background and new:
@@ -97,7 +103,6 @@ class FeatureFile:
             self._delete(parent.background.first_line - 1, parent.background.last_line)
         else:
             at = end_of_heading(self._lines, parent)
-            indents = self._indents(parent if isinstance(parent, Rule) else None)
             self._paste(at, written(self._writer.background(new), indents, self._newline))
 
     def _cut(self, rule: Rule | None, scenario: Scenario) -> list[str]:
@@ -150,9 +155,6 @@ class FeatureFile:
             indents.base = indent_of(self._lines[(rule or self.feature).line - 1]) + indents.unit
         indents.base += indents.unit * deeper
         return indents
-
-    def surroundings(self, rule: str | None) -> Draft:
-        return surroundings(self.feature, self.rule_named(rule))
 
 
 def _own(draft: Draft) -> list[object]:

@@ -22,7 +22,7 @@ class Indents:
     """Those of an existing block, for pieces written into it or beside it."""
 
     def __init__(self, lines: Sequence[str], model: Sequence[Placed]) -> None:
-        self._known = {
+        self._known: dict[tuple[Kind, int], str] = {
             (each.piece.kind, each.piece.depth): indent_of(lines[each.end - 1])
             for each in reversed(model)
             if each.piece.kind not in ("gap", "tags")

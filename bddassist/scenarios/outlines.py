@@ -22,9 +22,10 @@ def make_outline(project: Project, draft: Draft, values: Sequence[str] = ()) -> 
     for step in draft.steps:
         binding = bind(project, draft, step)
         if binding.definition and not step.placeholders:
-            pattern, shown, added = binding.definition.pattern, list(binding.values), {}
+            pattern, shown = binding.definition.pattern, list(binding.values)
+            added: dict[str, str] = {}
             for index, (slot, value) in enumerate(zip(pattern.slots, binding.values, strict=True)):
-                if value and value == value.strip() and _is_wanted(wanted, slot, value):
+                if value and _fits_a_cell(value) and _is_wanted(wanted, slot, value):
                     name = _column(slot.name, value, step, row | added, taken)
                     added[name], shown[index] = value, f"<{name}>"
             text = pattern.show(shown)
@@ -60,6 +61,11 @@ def require_examples(project: Project, draft: Draft) -> None:
         raise UserError(
             f"There are no examples for {names} yet.", "Add an example, or paste a table of them."
         )
+
+
+def _fits_a_cell(value: str) -> bool:
+    """Cells lose the blanks around them, and the parsers disagree on backslashes."""
+    return value == value.strip() and "\\" not in value
 
 
 def _is_wanted(wanted: set[str], slot: Slot, value: str) -> bool:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from bddassist.scenarios.binding_module import BindingModule, anchored, identifier, numbered, relative
+from bddassist.scenarios.binding_module import BindingModule, identifier, literal, numbered, relative
 from bddassist.scenarios.changes import FileEdit
 from bddassist.scenarios.draft import Draft
 from step_index.project import Project
@@ -22,12 +22,12 @@ def host_of(project: Project, file: str, draft: Draft) -> Suite:
 def plan_binding(
     project: Project, file: str, drafts: Sequence[tuple[Draft, Draft]], notes: list[str]
 ) -> list[FileEdit]:
-    """`drafts` pairs each draft with what it is once saved."""
+    """`project` already holds the saved feature. `drafts` pairs each draft with what it is once saved."""
     path, saved = project.root / file, [after for _, after in drafts]
     suite = host_of(project, file, saved[0])
     if suite.test_module is None:
-        return [_first_module(project, suite, path)]
-    module = BindingModule(project, suite.test_module, path)
+        return [_new_module(project.root, suite, path)]
+    module = BindingModule(project.root, suite, path)
     for text in (text for draft in saved for text in _unseen(project, suite, draft)):
         notes.append(f"A developer has to make the step “{text}” visible to {module.file}.")
     if path in suite.only_scenarios:
@@ -36,19 +36,13 @@ def plan_binding(
                 module.retitle(before.origin.saved.title, after.title)
             else:
                 module.bind_scenario(after.title)
-    elif project.test_module(file) or any(
-        BindingModule(project, m, path).binds_folder() for m in _modules(project)
-    ):
+    elif project.test_module(file):
         return []
     elif module.stands_alone():
-        return [_new_module(project, module.path.parent, path, module.reference())]
+        return [_new_module(project.root, suite, path)]
     else:
         module.bind_feature()
     return [module.edit] if module.edit.after != module.edit.before else []
-
-
-def _modules(project: Project) -> set[Path]:
-    return {suite.test_module for suite in project.suites if suite.test_module}
 
 
 def _unseen(project: Project, suite: Suite, draft: Draft) -> list[str]:
@@ -64,17 +58,11 @@ def _unseen(project: Project, suite: Suite, draft: Draft) -> list[str]:
     ]
 
 
-def _first_module(project: Project, suite: Suite, feature: Path) -> FileEdit:
-    folder = suite.step_folders[0] if suite.step_folders else project.root
-    return _new_module(project, folder, feature, anchored(feature, folder))
-
-
-def _new_module(project: Project, folder: Path, feature: Path, reference: str) -> FileEdit:
+def _new_module(root: Path, suite: Suite, feature: Path) -> FileEdit:
+    """Beside the suite's module or, in a project that has none yet, beside its steps."""
+    folder = suite.test_module.parent if suite.test_module else next(iter(suite.step_folders), root)
     paths = (folder / f"{name}.py" for name in numbered(f"test_{identifier(feature.stem)}"))
     path = next(path for path in paths if not os.path.lexists(path))
-    imports = (
-        "from pathlib import Path\n\n" * reference.startswith("str(") + "from pytest_bdd import scenarios"
-    )
-    return FileEdit(
-        file=relative(path, project.root), before=None, after=f"{imports}\n\nscenarios({reference})\n"
-    )
+    reference = literal(relative(feature, suite.base_folder or folder))
+    text = f"from pytest_bdd import scenarios\n\nscenarios({reference})\n"
+    return FileEdit(file=relative(path, root), before=None, after=text)

@@ -65,7 +65,12 @@ def _aligned(row: Piece, model: str) -> str | None:
     """A row in the column widths of another, if it has as many columns."""
     widths = [max(len(cell) - 2, 0) for cell in re.split(r"(?<!\\)\|", model)[1:-1]]
     assert isinstance(row.meaning, tuple)
-    return indent_of(model) + table_row(row.meaning, widths) if len(widths) == len(row.meaning) else None
+    if len(widths) == len(row.meaning):
+        return indent_of(model) + table_row(row.meaning, widths)
+    if len(widths) == len(row.meaning) - 1 and not model.rstrip().endswith("|"):
+        # A remark after the last bar. Gherkin ignores it; behave reads it as a cell, less its last character.
+        return f"{indent_of(model)}{table_row(row.meaning[:-1], widths)} {row.meaning[-1]}."
+    return None
 
 
 def _retagged(former: Sequence[str], tags: Sequence[str], newline: str) -> list[str]:

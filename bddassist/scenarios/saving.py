@@ -56,7 +56,9 @@ def plan_save(
     if project.runner != "cucumber-jvm" and text.startswith("\ufeff"):
         notes.append(f"{project.runner} cannot run {file} until it is saved without its byte order mark.")
     if project.runner == "pytest-bdd" and edits:
-        edits += plan_binding(project, file, list(zip((draft, *others), drafts, strict=True)), notes)
+        edits += plan_binding(
+            project.with_files({file: text}), file, list(zip((draft, *others), drafts, strict=True)), notes
+        )
     return SavePlan(
         file=file,
         change=Change(tuple(edits)),
@@ -123,14 +125,14 @@ def _in_project(project: Project, name: str, base: os.PathLike[str]) -> str:
 
 
 def _titled(draft: Draft, file: str) -> Draft:
-    if draft.is_saved:
-        return draft
+    if draft.origin:
+        return draft.changed(title=draft.title or draft.origin.saved.title)
     action = next((step for step in draft.steps if step.type == "when"), draft.steps[0])
     title = textwrap.shorten(action.text, 80, placeholder="…")
     name = re.sub(r"[_-]+", " ", PurePosixPath(file).stem)
     return draft.changed(
         title=draft.title or title[:1].upper() + title[1:],
-        feature_title=draft.feature_title or (name[:1].upper() + name[1:]) * (draft.origin is None),
+        feature_title=draft.feature_title or name[:1].upper() + name[1:],
     )
 
 

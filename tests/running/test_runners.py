@@ -88,13 +88,6 @@ PROJECTS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def only_the_plugins_that_matter(monkeypatch):
-    """The others in our environment take seconds to import."""
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    monkeypatch.setenv("PYTEST_PLUGINS", "pytest_bdd.plugin")
-
-
 @pytest.fixture(params=PROJECTS)
 def project(request, tmp_path):
     return project_with(tmp_path, PROJECTS[request.param])

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from bddassist.scenarios.changes import Change, plan_edit
+from bddassist.scenarios.changes import Change, FileEdit, plan_edit
 from step_index.errors import UserError
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and file modes")
@@ -18,6 +18,12 @@ def test_nothing_is_written_before_the_change_is_applied(tmp_path):
     change.apply(tmp_path)
     assert (tmp_path / "a.txt").read_bytes() == b"one\r\ntwo\r\n"
     assert (tmp_path / "b/c.txt").read_bytes() == "é".encode()
+
+
+def test_the_diff_of_a_repetitive_file_shows_only_what_changes():
+    block = "step\n\nExamples:\n| a |\n"
+    edit = FileEdit(file="a", before=block * 99, after=block * 98 + block.replace("step", "step\nnew"))
+    assert [line for line in edit.diff.splitlines()[2:] if line[0] != " "] == ["@@ -391,6 +391,7 @@", "+new"]
 
 
 def test_one_file_changed_since_it_was_shown_stops_them_all(tmp_path):

@@ -33,9 +33,11 @@ def test_a_feature_gets_its_own_module_and_the_configured_base_folder_is_kept(tm
 def test_a_module_that_lists_features_gets_one_more_line(tmp_path):
     module = "from pytest_bdd import scenarios\n\nscenarios('features/old.feature')\n"
     module += "scenarios('features/b.feature')\n"
-    project = project_bound_by(tmp_path, module + "\nX = 1\n", **{"tests/features/b.feature": FEATURE})
+    project = project_bound_by(tmp_path, module + "\n# The end\n", **{"tests/features/b.feature": FEATURE})
     save(project, drafted("Given a start"))
-    assert text_of(project, "tests/test_old.py") == module + 'scenarios("features/new.feature")\n\nX = 1\n'
+    assert (
+        text_of(project, "tests/test_old.py") == module + 'scenarios("features/new.feature")\n\n# The end\n'
+    )
 
 
 def test_scenarios_bound_one_by_one_follow_a_new_title_and_a_newcomer(tmp_path):

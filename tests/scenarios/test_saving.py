@@ -75,6 +75,19 @@ def test_a_save_changes_only_its_lines(shop, edit):
     assert changed_lines(save(shop, change(open_scenario(shop, FILE, 6)))) == lines
 
 
+def test_a_background_is_added_while_the_last_scenario_shrinks(racing):
+    draft = open_scenario(racing, "features/fuel.feature", 19).remove_step(4).remove_step(3)
+    assert save(racing, draft.move_to_background(0)).draft.background == draft.steps[:1]
+
+
+def test_an_example_joins_rows_that_end_in_a_remark(tmp_path):
+    text = "Feature: F\n Scenario Outline: S\n  Given <n>\n  Examples:\n  | n | why\n  | 1 | small\n"
+    project = project_with(tmp_path, {FILE: text, "features/steps/steps.py": STEPS})
+    assert changed_lines(save(project, open_scenario(project, FILE, 2).add_example({"n": "2"}))) == [
+        "+  | 2 | ."
+    ]
+
+
 def test_line_ends_and_the_files_own_keywords_stay(tmp_path):
     before = "# language: de\r\nFunktion: Laden\r\n Beispiel: Alt\r\n    Gegeben sei a\r\n    Wenn b"
     project = project_with(tmp_path, {FILE: before, "features/steps/steps.py": STEPS})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bddassist.agent import confirming, guide
 from bddassist.agent.offers import candidate_of, offer_of
 from bddassist.agent.operations import joining
-from bddassist.agent.pending import Card, Confirmation, Line, Proposal
+from bddassist.agent.pending import Blank, Card, Confirmation, Line, Proposal
 from bddassist.agent.requests import read_line
 from bddassist.agent.turn import Turn, button
 from bddassist.matching.results import Candidate
@@ -26,8 +26,7 @@ def confirm(turn: Turn) -> None:
         case Proposal() as proposal:
             joining.join_proposal(turn, proposal)
         case Card() as card:
-            if card.line.status == "missing" and guide.nearest_is_plausible(card.line):
-                card = card.changed(line=_picked(card.line, 0))
+            card = with_nearest(card)
             if card.line.missing or not card.line.offer:
                 present(turn, card)
             else:
@@ -120,6 +119,18 @@ def drop_line(turn: Turn, line: int) -> None:
         turn,
         proposal.changed(lines=proposal.lines[:line] + proposal.lines[line + 1 :], headings=tuple(headings)),
     )
+
+
+def with_nearest(card: Card) -> Card:
+    """A yes or a value, after "did you mean …?", takes up that step."""
+    is_asked = card.line.status == "missing" and guide.nearest_is_plausible(card.line)
+    return card.changed(line=_picked(card.line, 0)) if is_asked else card
+
+
+def wanted_blank(turn: Turn) -> Blank | None:
+    """The value that the person was last asked for."""
+    line = next((line for line in waiting_lines(turn) if line.missing), None)
+    return line.offers[0].blanks[line.missing[0]] if line else None
 
 
 def waiting_lines(turn: Turn) -> tuple[Line, ...]:

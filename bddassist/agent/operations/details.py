@@ -72,6 +72,19 @@ def add_example(turn: Turn, values: Mapping[str, str]) -> None:
     )
 
 
+def change_example(turn: Turn, index: int, values: Mapping[str, str]) -> None:
+    """Rows are counted through all blocks."""
+    row = index
+    for number, block in enumerate(turn.draft.examples):
+        if 0 <= row < len(block.rows):
+            table = list(block.table)
+            table[row + 1] = tuple({**block.rows[row], **values}[column] for column in block.columns)
+            _apply_examples(turn, turn.draft.with_examples(table, number), f"changed example {index + 1}")
+            return
+        row -= len(block.rows)
+    raise UserError(f"There is no example {index + 1}.", f"The scenario has {len(turn.draft.example_rows)}.")
+
+
 def remove_example(turn: Turn, index: int) -> None:
     turn.apply(turn.draft.remove_example(index), f"removed example {index + 1}")
 

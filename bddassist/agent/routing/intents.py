@@ -19,33 +19,42 @@ from numpy.typing import NDArray
 from scipy.linalg import solve
 from scipy.sparse import csr_array
 
-from bddassist.agent.routing.readings import GAP, plain_words
+from bddassist.agent.routing.readings import GAP, cue, plain_words
 from step_index.folders import cache_folder
 from step_index.search.encoder import Encoder
 
 Words = tuple[str, ...]
-MEANING_SHARE = 0.5
+MEANING_SHARE = 0.75
 SHARPNESS = 2.0
-RIDGE = 0.05
+RIDGE = 0.1
 STEM = 4
 
 
 class Intents:
     def __init__(self, phrasings: Mapping[str, Sequence[str]], encoder: Encoder) -> None:
-        pairs = sorted({(plain_words(text), name) for name, texts in phrasings.items() for text in texts})
+        self.examples = sorted(
+            {(plain_words(text), name) for name, texts in phrasings.items() for text in texts}
+        )
         self.names = list(phrasings)
-        self.examples = [words for words, _ in pairs]
-        self.labels = [name for _, name in pairs]
-        self.vocabulary = {word for words in self.examples for word in words}
-        gaps = [(words, words.index(GAP)) for words in self.examples if GAP in words]
-        self.cues = {words[at - 1] for words, at in gaps if at}
-        self.tails = {words[at + 1 :] for words, at in gaps} - {()}
+        self.words_of = {
+            name: {w for text in texts for w in plain_words(text)} for name, texts in phrasings.items()
+        }
+        self.vocabulary = set().union(*self.words_of.values())
+        self._texts = [words for words, _ in self.examples]
+        gaps = {
+            name: [text.partition(GAP) for text in texts if GAP in text] for name, texts in phrasings.items()
+        }
+        self.cues_of = {
+            name: {(cue(before), bool(after)) for before, _, after in parts} for name, parts in gaps.items()
+        }  # with whether any words follow the free text
+        self.cues = {word for cues in self.cues_of.values() for word, _ in cues}
+        self.tails = {plain_words(after) for parts in gaps.values() for _, _, after in parts} - {()}
         self._encoder = encoder
         self._shuffled = {_letters(word): word for word in sorted(self.vocabulary) if len(word) > 2}
-        counts = Counter(feature for words in self.examples for feature in _features(words))
+        counts = Counter(feature for words in self._texts for feature in _features(words))
         self._columns = {feature: column for column, feature in enumerate(counts)}
-        self._rarity = {feature: math.log(len(pairs) / count) for feature, count in counts.items()}
-        self._wordings = self._wording(self.examples)
+        self._rarity = {feature: math.log(len(self._texts) / count) for feature, count in counts.items()}
+        self._wordings = self._wording(self._texts)
         self._meanings, self._weights = self._fitted()
 
     def scores(self, texts: Sequence[Words]) -> list[dict[str, float]]:
@@ -62,7 +71,6 @@ class Intents:
             self._encoder.fingerprint,
             self.names,
             self.examples,
-            self.labels,
             MEANING_SHARE,
             SHARPNESS,
             RIDGE,
@@ -70,9 +78,11 @@ class Intents:
         file = cache_folder() / f"intents-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}.npz"
         with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(file) as stored:
             return stored["meanings"], stored["weights"]
-        meanings = self._meaning(self.examples)
+        meanings = self._meaning(self._texts)
         kernel = self._kernel(meanings, self._wordings, meanings) + RIDGE * np.eye(len(meanings))
-        targets = np.equal.outer(np.array(self.labels), np.array(self.names)).astype(float)
+        targets = np.equal.outer(np.array([name for _, name in self.examples]), np.array(self.names)).astype(
+            float
+        )
         weights = solve(kernel, targets, assume_a="pos").astype(np.float32)
         with suppress(OSError):
             with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as stream:

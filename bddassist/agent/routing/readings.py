@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bddassist.matching.numbers import CARDINAL
 from bddassist.matching.request import Request, unquoted
@@ -22,8 +23,11 @@ _CLOSERS = re.compile(
     r"(?i)(?<=\S)(?:[\s,.]+(?:please|pls|thanks|thank you|thx|for me|will you|would you))+[\s.!?]*$"
 )
 _NAMING = re.compile(r"(?i):\s*|\s[-–—=]\s|\b(?:called|named|(?:en)?titled)\b:?\s*")
+# Free text does not start with the words that lead up to it.
 _STRAY = re.compile(
-    r"(?:called|named|(?:en)?titled|to|as|for|about|with|is|be|of|on|into|that|it|so|and|where)\s"
+    r"(?:called|named|(?:en)?titled|to|as|for|about|with|is|be|of|on|into|so|and|where|should|says?|reads?"
+    r"|that|scenario|feature|(?:it|this) (?:to|as|with|in|into|is|says|reads|scenario|feature|test|one)"
+    r"|(?:the |a )?(?:name|title))\s"
 )
 _ORDINALS = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th)"
 _SPELLINGS = (
@@ -57,12 +61,18 @@ def without_courtesies(message: str) -> str:
     return _CLOSERS.sub("", _OPENERS.sub("", message.strip()))
 
 
+@lru_cache(maxsize=8192)
 def plain_words(text: str) -> tuple[str, ...]:
     """Spellings that differ in nothing that matters to routing come out the same."""
     text = without_courtesies(text).lower()
     for pattern, plain in _SPELLINGS:
         text = re.sub(pattern, plain, text)
     return tuple(re.findall(rf"{GAP}|{re.escape(FILE)}|{TAG}|\w+|[👍👌✅👎❌]", text))
+
+
+def cue(before: str) -> str:
+    """The word after which free text starts; "," after any punctuation, as in "no, …" but not "no …"."""
+    return "," if re.search(r"[^\w\s]\s*$", before) else "".join(plain_words(before[-20:])[-1:])
 
 
 def readings(message: str, cues: Collection[str], tails: Collection[tuple[str, ...]]) -> list[Reading]:
@@ -91,9 +101,7 @@ def _open_ended(message: str, cues: Collection[str], tails: Collection[tuple[str
         yield _reading(message, naming.end(), len(message), is_marked=True)
     for word in list(re.finditer(r"([\w'’]+)([,.!;]?)\s+", message[:limit]))[:LONGEST_LEAD]:
         rest = message[word.end() :]
-        if not (word[2] or set(plain_words(word[1])[-1:]) & set(cues)) or not rest:
-            continue
-        if _STRAY.match(rest) and not word[2]:
+        if cue(word[0]) not in cues or not rest or (_STRAY.match(rest) and not word[2]):
             continue
         yield _reading(message, word.end(), len(message))
         for later in list(re.finditer(r",?\s+", rest))[-5:]:

@@ -46,7 +46,21 @@ def _names_an_offer(turn: Turn, reading: Reading) -> bool:
     yep, exactly | sure, go ahead | yes, do it | why not | no problem | no objections | I'm happy with that
     I like it | good to go | ship it | let's do it | roger | let's go with that | that matches
     they are all correct | all of them are right | very good | mhm | uh-huh | apply it | apply the change
-    write it | that is exactly what I mean | I think so | I guess so | quite right | totally | okey dokey""",
+    write it | that is exactly what I mean | I think so | I guess so | quite right | totally | okey dokey
+    yes, save it | yes, write the file | yes, go ahead and save | confirm the change | confirm it
+    confirm saving | save away | yes, run it | okay then | ok, go | go | good, add it | include it
+    stick it in | lock it in | keep that | keep that step | I'll have that | that's the step
+    that's the right step | right you are | you understood me | you got that right | you guessed it
+    nailed it | on the money | dead on | that's good | that's great | that's ok | it's fine | it's right
+    this is correct | this is good | all fine | all correct | fair enough | close enough | happy with that
+    no complaints | no changes needed | nothing to change | can't argue with that | not bad | yes indeed
+    yes sir | oh yes | yes of course | for sure | naturally | gladly | wonderful | awesome | super | splendid
+    fantastic | amazing | neat | sweet | ideal | done | deal | checks out | that checks out
+    that looks about right | that fits | it matches | that's what I want | that's what I was after
+    that captures it | that does it | let's use it | go with it | accept the step | accept them all
+    approve the change | sign it off | green light | thumbs up | +1 | yess | yeh | yah | yup yup | si | oui
+    ja | okie | kk | ok ok | okay yes | yes thanks | please | please proceed | feel free | be my guest
+    you may""",
     for_model=False,
 )
 def confirm(turn: Turn) -> None:
@@ -66,7 +80,22 @@ def confirm(turn: Turn) -> None:
     hold off | wait | wait, no | maybe later | later | no, leave it | no, don't | no, cancel
     no, that's wrong | nope, not that one | no good | cancel the save | stop, don't save | that won't do
     that doesn't look right | absolutely not | definitely not | let's not | I disagree | disregard that
-    we don't need that | leave the file alone | keep things as they are""",
+    we don't need that | leave the file alone | keep things as they are | scrap that | scrap it | bin it
+    ditch it | drop that | no, drop that | no, scrap that | no, skip it | no, remove that | no, discard it
+    no, never mind | no, forget that | nah, leave it | reject that step | discard that suggestion
+    throw that one away | not what I asked for | not what I wanted | not what I had in mind | not the one
+    not the right step | not like that | not today | not for now | not this time | not just yet
+    that's not the one | that is off | that's way off | you got it wrong | you misunderstood
+    that makes no sense | that doesn't fit | that doesn't match | it's wrong | this is wrong | bad match
+    bad guess | false | nay | never | no no | oh no | nope nope | hell no | no, sorry | sorry, no
+    sorry, that's not it | afraid not | I'm afraid not | I think not | I don't like it | I don't need that
+    I didn't ask for that | I'll pass | I refuse | I decline | deny | denied | rejected | refuse it
+    thumbs down | 👎 no | withdraw that | call it off | back out | abort the save | cancel saving | no saving
+    don't keep it | do not save | do not add it | don't use that | don't touch the file | don't write it
+    I don't want to save | I'm not ready to save | no, don't save it | no, I'm not done yet
+    let me think about it | hang on | actually, don't | actually, cancel | actually, skip that
+    on second thoughts, leave it | ignore it | ignore what I said | forget I asked | leave it unsaved | nvm
+    please don't | nein | non""",
     for_model=False,
 )
 def decline(turn: Turn) -> None:

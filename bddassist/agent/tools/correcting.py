@@ -5,18 +5,38 @@ from contextlib import suppress
 
 from bddassist.agent.offers import bound, candidate_of
 from bddassist.agent.operations import answers, steps
-from bddassist.agent.pending import Card, Line
+from bddassist.agent.pending import Card
 from bddassist.agent.routing.readings import Reading
 from bddassist.agent.sentences import split_keyword, subject
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
+from bddassist.matching.numbers import MENTION
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Candidate
 from step_index.errors import UserError
 
+_SECOND_THOUGHT = re.compile(
+    r"(?i)^(?:no(?:pe)?\s*[,.!-]|nah\b|oops|whoops|wait,|hang on|hmm|my (?:bad|mistake)|typo|correction)"
+    r"|^(?:almost|close,)|\b(?:actually|sorry|means?t?|instead|rather|supposed|thought|edit|value)\b"
+    r"|\b(?:make|change) (?:that|it|this|them)\b"
+)
 
-def _has_steps(turn: Turn, reading: Reading) -> bool:
-    return bool(answers.waiting_lines(turn) or turn.draft.steps)
+
+def _may_correct(turn: Turn, reading: Reading) -> bool:
+    """ "Use a gift card" is a step, unless a step waits whose value it could be."""
+    if answers.wanted_blank(turn):
+        return True
+    if answers.waiting_lines(turn):
+        return (
+            bool(_SECOND_THOUGHT.search(reading.message))
+            or len((reading.text or reading.message).split()) <= 5
+        )
+    is_number = (
+        bool(MENTION.match(reading.text))
+        or {"2", "not"} <= set(reading.words)
+        or reading.words[0] == "change"
+    )
+    return bool(turn.draft.steps) and (bool(_SECOND_THOUGHT.search(reading.message)) or is_number)
 
 
 @tool(
@@ -32,26 +52,33 @@ def _has_steps(turn: Turn, reading: Reading) -> bool:
     the number should be … | the value is … | the count should be 2 | wrong number, it's 2 | correction: …
     typo, it should be … | scratch that, make it … | almost, but it's … | close, but make it …
     same but with … | I wanted … | hang on, it was … | call her … | call him … | edit | edit it | edit that
-    let me edit it | change the value | I want to change a value | that needs a correction""",
-    applies=_has_steps,
+    let me edit it | change the value | I want to change a value | that needs a correction | no make it …
+    no it's … | make this … | make them … | make it … instead | let's make it … | change this to …
+    could be … | it was … | it has to be … | it needs to be … | it ought to be … | that was supposed to be …
+    my bad, … | my mistake, … | whoops, … | hmm, … | hang on, … | on second thought, … | I said …
+    I really meant … | what I meant was … | go with … | go for … | up it to … | raise it to … | reduce it to …
+    increase that to … | drop it to … | update that to … | fix it to … | replace it with … | swap that for …
+    it's … actually | actually 2 | sorry, 2 | oops, 2 | wait, 2 | I meant 2 | it should be 2 | 2 actually
+    2 please, not 2 | it's 2, not 2 | no, not 2, 2 | make the 2 a 2 | change the quantity to …
+    change the count to … | change the name to … instead | the amount should be … | probably … | maybe …
+    perhaps … | about … | around … | roughly … | I'd say … | I think … | let it be …""",
+    applies=_may_correct,
 )
 def correct(turn: Turn, message: str, text: str = "") -> None:
     """Correct a value in the step just proposed or added, as in "make that 6"."""
+    if text and _is_whole_step(turn, text):
+        _restate(turn, text)
+        return
+    asked = turn.pending
+    if isinstance(asked, Card):
+        turn.wait_for(answers.with_nearest(asked))
     lines = answers.waiting_lines(turn)
     incomplete = next((index for index, line in enumerate(lines) if line.missing), None)
-    if text and _is_whole_step(turn, text, lines[incomplete] if incomplete is not None else None):
-        if isinstance(turn.pending, Card):
-            answers.reword(turn, text)
-        elif lines and incomplete is not None:
-            answers.reword(turn, text, incomplete)
-        elif not lines and turn.draft.steps and _restates_last_step(turn, text):
-            steps.change_step(turn, len(turn.draft.steps) - 1, text)
-        else:
-            steps.request(turn, text)
-    elif incomplete is not None:
-        _fill(turn, incomplete, message, text or message)
+    if incomplete is not None and text:
+        _fill(turn, incomplete, message, text)
     elif not _amend(turn, message, text):
-        if text == message:
+        turn.wait_for(asked)
+        if text == message and " " in text:
             steps.request(turn, text)
         elif lines:
             turn.say(
@@ -61,7 +88,19 @@ def correct(turn: Turn, message: str, text: str = "") -> None:
             steps.edit_step(turn, len(turn.draft.steps) - 1)
 
 
-def _is_whole_step(turn: Turn, text: str, incomplete: Line | None) -> bool:
+def _restate(turn: Turn, text: str) -> None:
+    lines = answers.waiting_lines(turn)
+    incomplete = [index for index, line in enumerate(lines) if line.missing]
+    if len(lines) == 1 or incomplete:
+        answers.reword(turn, text, *incomplete[:1])
+    elif not lines and turn.draft.steps and _restates_last_step(turn, text):
+        steps.change_step(turn, len(turn.draft.steps) - 1, text)
+    else:
+        steps.request(turn, text)
+
+
+def _is_whole_step(turn: Turn, text: str) -> bool:
+    incomplete = next((line for line in answers.waiting_lines(turn) if line.missing), None)
     if split_keyword(text)[0] in ("given", "when", "then"):
         return True
     if len(text.split()) < 3 or unquoted(text) != text:
@@ -81,6 +120,8 @@ def _restates_last_step(turn: Turn, text: str) -> bool:
 
 def _fill(turn: Turn, index: int, message: str, text: str) -> None:
     line = answers.line_at(turn, index)
+    if text != message and _corrects_a_given_value(turn, index, message):
+        return
     parts = re.split(r",\s+(?:and\s+)?|\s+and\s+", text)
     if len(line.missing) > 1:
         if len(parts) == len(line.missing):
@@ -98,6 +139,16 @@ def _fill(turn: Turn, index: int, message: str, text: str) -> None:
     except UserError:
         if not _fills(turn, index, message):
             raise
+
+
+def _corrects_a_given_value(turn: Turn, index: int, message: str) -> bool:
+    """ "No, make that 6" is about the number that is there, even while a name is being asked for."""
+    old = candidate_of(turn, answers.line_at(turn, index).offers[0])
+    new = turn.workspace.matcher.amend(old, message)
+    if new is None or new.missing != old.missing or not re.match(r"(?i)no|actually|sorry|oops|wait", message):
+        return False
+    answers.amend(turn, new, index)
+    return True
 
 
 def _fills(turn: Turn, index: int, message: str) -> bool:

@@ -18,7 +18,12 @@ from step_index.errors import UserError
     go back | go back one | step back | back up one step | back | put it back | put it back the way it was
     change it back | restore the previous version | scratch that | strike that | oops | whoops, undo
     oops, that was a mistake | I didn't mean to do that | back that out | cancel the last change
-    cancel my last edit | I shouldn't have added that | that last change was wrong | unwind that"""
+    cancel my last edit | I shouldn't have added that | that last change was wrong | unwind that
+    go back a step | one step back | back one | undo last | undo the previous step | undo that last one
+    undo my last addition | undo the edit | reverse the last change | reverse what you just did | retract that
+    take back the last step | take back what I just said | revert the previous change | rewind one step
+    rewind that | roll it back | backtrack | unadd that | oops, take that back | wait, undo that
+    that was a mistake | as you were | return to the previous state"""
 )
 def undo(turn: Turn, message: str = "") -> None:
     """Take back the last change."""
@@ -73,7 +78,10 @@ def _topic(text: str) -> str:
     scrap this scenario | scrap the whole thing | delete the draft | delete everything | remove all the steps
     abandon this scenario | bin the draft | trash it all | forget this scenario | forget the whole thing
     get rid of the whole draft | drop this scenario | erase it all | I don't want this scenario any more
-    give up on this one | close it without saving | discard my changes"""
+    give up on this one | close it without saving | discard my changes | scrap everything | scrap it all
+    throw everything away | chuck the whole thing | ditch this draft | drop everything
+    cancel the whole scenario | clean slate | start afresh | restart | delete this scenario
+    never mind the whole scenario | forget all of it | empty the draft"""
 )
 def discard(turn: Turn) -> None:
     """Throw the whole draft away and start over."""

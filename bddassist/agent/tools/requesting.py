@@ -53,7 +53,21 @@ from step_index.model import StepType
     try to log in again | each ticket costs 2 euros | it costs 2 | it comes out cold | that takes 2 hours
     she is a premium member | he is charged 2 pounds | they get a refund | the car drives 2 laps
     an empty document | a car weighing 2 kg | these products | with the following users | turn the heating off
-    upload a photo | the user forgets the password"""
+    upload a photo | the user forgets the password | the file report.txt is attached
+    the feature is switched off | the tag is attached to the ticket | the description becomes shorter
+    upload a file into the folder | resume the download | resend it | send it off | rate it 2 out of 2
+    clear my basket | collapse everything | wipe the cache | blow away the output folder
+    all changes are thrown away | rerun the linter | dry run the migration | verify the release
+    export the pages to a spreadsheet | load the config file | generate a new report | clone the repo
+    a copy of the archive is made | flag the message | add a label to the issue | undo the schema change
+    back one picture | no errors | no crash | there was a disk error | the upload failed
+    the build didn't fail | don't import the column | deny the request | the discount gets approved
+    publish without signing | pending count 2 | only one match | 2 warnings | the level should be 2
+    it should land on 2 | wait up to 2 seconds | put a star on the note | use a gift card to pay
+    go for a walk | it's blowing hard | it was raining | nothing was written
+    set the count to 2 on the server | change the mode to debug | replace the word in the page
+    the rule is skipped | signal the background job | the second line holds a number
+    check the text of the message"""
 )
 def add_steps(turn: Turn, text: str) -> None:
     """Add steps that say what is set up, what happens or what to check. Pass the person's own words."""

@@ -11,7 +11,11 @@ from bddassist.agent.turn import Turn
     try again | give it a go | give it a run | give it a try | take it for a spin | launch the test
     play the scenario | fire it off | kick off the test | does it pass? | does it work? | will this pass?
     see if it passes | check whether it works | let's see if it works | is it green? | check it
-    verify the scenario | start the run | do a test run | run it with behave | let's run this one"""
+    verify the scenario | start the run | do a test run | run it with behave | let's run this one
+    give it a whirl | give it a shot | give it a spin | run that | run the draft | run what we have
+    try the scenario | try running it | test that | test it out | execute | execute the test | go run it
+    let's test it | check if it passes | is it passing? | would that pass? | see whether it holds
+    put it to the test | trigger a run | run it once more | run again | run it now"""
 )
 def run(turn: Turn) -> None:
     """Run the current scenario to see whether it passes."""

@@ -1,6 +1,7 @@
 """Outlines and their examples, data tables, and blocks of text."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from bddassist.agent import references, rows
@@ -8,12 +9,16 @@ from bddassist.agent.offers import bound
 from bddassist.agent.operations import answers, details, steps
 from bddassist.agent.pending import Card, Question
 from bddassist.agent.routing.readings import Reading
-from bddassist.agent.sentences import split_keyword, subject
+from bddassist.agent.sentences import TYPES, split_keyword, subject
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 from bddassist.scenarios.draft import column_key
 from bddassist.scenarios.tables import looks_like_table, read_table
 from step_index.errors import UserError
+
+_NO_NEW_ROW = re.compile(
+    r"(?i)[\n|]|\b(?:remove|delete|drop|change|replace|edit|update|fix|step|scenario|columns?)\b|<\w+>$"
+)
 
 
 @tool(
@@ -24,7 +29,9 @@ from step_index.errors import UserError
     turn the values into parameters | I need an examples table | switch to an outline
     this should be an outline | make … a placeholder | turn … into a parameter | make … a variable
     make it an outline over … | parameterise … | make this an outline, varying …
-    turn it into an outline with different …"""
+    turn it into an outline with different … | make it an outline | make an outline of it
+    change it into a scenario outline | let's use examples for this | generalise this scenario
+    repeat this for several values"""
 )
 def make_outline(turn: Turn, text: str = "") -> None:
     """Turn the scenario into an outline, to try it with several sets of values."""
@@ -33,18 +40,19 @@ def make_outline(turn: Turn, text: str = "") -> None:
 
 
 def _is_a_row(turn: Turn, message: str) -> bool:
-    """ "Minutes 10, state raw" needs no command in front of it."""
+    """Words that give every column a value are an example, however they begin."""
     columns = turn.draft.placeholders
     if (
-        not columns
-        or "<" in message
-        or "\n" in message
-        or split_keyword(message)[0] in ("given", "when", "then")
+        len(columns) < 2
+        or len(rows.named_columns(message, columns)) < len(columns)
+        or _NO_NEW_ROW.search(message)
     ):
         return False
-    opening = re.split(r"[\s:=]+", message, maxsplit=1)[0]
-    is_bare = opening[:1].isdigit() or bool(rows.named_columns(opening, columns))
-    return is_bare and len(rows.named_columns(message, columns)) == len(columns) > 1 and not turn.pending
+    try:
+        row = rows.read_row(message, columns)
+    except UserError:
+        return False
+    return split_keyword(message)[0] not in TYPES and not any(value in columns for value in row.values())
 
 
 def _has_rows(turn: Turn, reading: Reading) -> bool:
@@ -66,7 +74,13 @@ def _has_rows(turn: Turn, reading: Reading) -> bool:
     another with … | try it with … | also try … | try … too | test it with … | also run it for …
     cover … as well | add a data row … | put … in the examples | add … to the examples table
     add … as an example | use the values … | add an example | add another example | add a row
-    I have more examples | let me give you an example""",
+    I have more examples | let me give you an example | add example: … | add another example with …
+    add one more example: … | add a second row with … | example with … | example 2: … | first example: …
+    here is an example: … | an example would be … | one example is … | take … as an example | add a case: …
+    add a case for … | add a case with … | another case with … | a further example: … | include a row where …
+    insert a row with … | append a row: … | add a line to the examples: … | add values … | another one with …
+    one more: … | also add … | same again with … | repeat it with … | run it with … as well | also cover …
+    what about …""",
     applies=_has_rows,
     claims=_is_a_row,
 )
@@ -82,13 +96,16 @@ def add_example(turn: Turn, text: str = "") -> None:
     if not text:
         turn.ask(f"Which values? I need: {', '.join(columns)}.", "add_example")
     elif index is None:
-        row = rows.read_row(text, columns)
-        details.add_example(
-            turn, {name: _as_the_step_takes_it(turn, name, value) for name, value in row.items()}
-        )
+        details.add_example(turn, _example(turn, text, columns))
     else:
         table = turn.draft.step(index).table or (columns,)
         steps.set_table(turn, index, (*table, tuple(rows.read_row(text, columns).values())))
+
+
+def _example(turn: Turn, text: str, columns: Sequence[str]) -> dict[str, str]:
+    return {
+        name: _as_the_step_takes_it(turn, name, value) for name, value in rows.read_row(text, columns).items()
+    }
 
 
 def _as_the_step_takes_it(turn: Turn, column: str, value: str) -> str:
@@ -126,6 +143,21 @@ def remove_example(turn: Turn, message: str) -> None:
         steps.set_table(turn, index, table[: row + 1] + table[row + 2 :])
     else:
         raise UserError(f"There is no row {row + 1}.", f"The table has {count}.")
+
+
+@tool(
+    """change example 2 to … | in example 2 … | in the second example, … | change the last example to …
+    edit row 2: … | replace row 2 with … | the second example should be … | update example 2 with …
+    in row 2 set … | fix the second row: …""",
+    applies=lambda turn, reading: bool(
+        turn.draft.example_rows and {"example", "row"}.intersection(reading.words)
+    ),
+    for_model=False,
+)
+def change_example(turn: Turn, step: str, text: str = "") -> None:
+    [index, *_] = references.places(step, len(turn.draft.example_rows)) or [len(turn.draft.example_rows) - 1]
+    columns = rows.named_columns(text, turn.draft.placeholders) or turn.draft.placeholders
+    details.change_example(turn, index, _example(turn, text, columns))
 
 
 def _is_a_table(turn: Turn, message: str) -> bool:
