@@ -10,7 +10,7 @@ def add_llm_option(parser: ArgumentParser) -> None:
         default=os.environ.get("BDDASSIST_LLM", "auto"),
         metavar="MODEL",
         help="the language model: auto (the default one, if downloaded), off, a GGUF file, "
-        "or a hub model as OWNER/REPOSITORY[/FILE.gguf]",
+        "a hub model as OWNER/REPOSITORY[/FILE.gguf], or an OpenAI-compatible server as URL[#MODEL]",
     )
 
 

@@ -1,1 +1,1 @@
-"""The language model: one interface, llama.cpp behind it, and fetching its weights."""
+"""The language model: one interface, llama.cpp or a server behind it, and fetching its weights."""

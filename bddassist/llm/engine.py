@@ -5,45 +5,53 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 import llama_cpp
 import numpy as np
-import psutil
 
+from bddassist.llm.fingerprint import fingerprint
 from bddassist.llm.limits import check_limit, holding
-from bddassist.llm.prompts import ChatTemplate, Turn
+from bddassist.llm.prompts import ChatTemplate
 from bddassist.llm.sampling import Logits, greedy
+from bddassist.llm.turns import Turn
+from bddassist.llm.weights import CONTEXT_TOKENS, open_model
 from step_index.errors import UserError
 
-CONTEXT_TOKENS = 4096
 PARKED_PROMPTS = 3  # each holds 128 kB a token with an 8B model
+
+
+class Job(NamedTuple):
+    """Prompts of one job start alike, and are read by the same weights."""
+
+    system: str
+    adapter: str
 
 
 class Engine:
     def __init__(self, path: Path) -> None:
-        on_gpu = llama_cpp.llama_supports_gpu_offload()
-        cores = psutil.cpu_count(logical=False)
-        try:
-            self._llama = llama_cpp.Llama(
-                str(path),
-                n_ctx=CONTEXT_TOKENS,
-                n_batch=512 if on_gpu else 32,  # the limit is checked between batches
-                n_gpu_layers=-1 if on_gpu else 0,
-                n_threads=cores,
-                n_threads_batch=cores,
-                verbose=False,
-            )
-        except ValueError as error:
-            raise UserError(
-                f"{path.name} could not be loaded: it is damaged, is no GGUF model, or needs more memory.",
-                "Download it again, or choose a smaller model.",
-            ) from error
+        self._llama = open_model(path)
         self.template = ChatTemplate(self._llama)
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._lock = Lock()
-        self._job = ""
-        self._parked: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
+        self._job = Job("", "")
+        self._adapters: dict[str, llama_cpp.llama_adapter_lora_p] = {}
+        self._parked: dict[Job, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self.tokens_read = 0
+
+    def add_adapter(self, path: Path) -> str:
+        """Loads a LoRA adapter, and returns the name by which a call asks for it."""
+        name = fingerprint(path) if path.is_file() else ""
+        if name not in self._adapters:
+            with holding(self._lock):
+                adapter = llama_cpp.llama_adapter_lora_init(self._llama.model, str(path).encode())
+            if not adapter:
+                raise UserError(
+                    f"The adapter {path} could not be loaded: it is damaged, or was made for another model.",
+                    "Train it again.",
+                )
+            self._adapters[name] = adapter
+        return name
 
     def generate(
         self,
@@ -52,12 +60,13 @@ class Engine:
         stop: Sequence[str] = (),
         rules: str = "",
         opening: str = "",
+        adapter: str = "",
     ) -> str:
         """The likeliest answer that starts with `opening` and keeps to the GBNF grammar `rules`."""
         given = self.template.plain_tokens(opening)
         prompt = self.template.tokens(turns, CONTEXT_TOKENS - max_tokens - len(given))
         text = opening.encode()  # bytes, since a token can end in the middle of a character
-        with self._exclusive(turns), greedy(self._vocabulary, rules, given) as take_best:
+        with self._exclusive(turns, adapter), greedy(self._vocabulary, rules, given) as take_best:
             logits = self._read_prompt(prompt + given)
             for _ in range(max_tokens):
                 token = take_best(logits)
@@ -70,19 +79,19 @@ class Engine:
                 logits = self._read([token])
         return text.decode(errors="ignore")
 
-    def probabilities(self, turns: Sequence[Turn], answers: Sequence[str]) -> list[float]:
+    def probabilities(self, turns: Sequence[Turn], answers: Sequence[str], adapter: str = "") -> list[float]:
         """How likely each of the one-token answers is, beside the others."""
         tokens = [self.template.plain_tokens(answer)[-1] for answer in answers]
         prompt = self.template.tokens(turns, CONTEXT_TOKENS)
-        with self._exclusive(turns):
+        with self._exclusive(turns, adapter):
             logits = self._read_prompt(prompt)[tokens]
         weights = np.exp(logits - logits.max())
         return [float(weight) for weight in weights / weights.sum()]
 
     @contextmanager
-    def _exclusive(self, turns: Sequence[Turn]) -> Iterator[None]:
+    def _exclusive(self, turns: Sequence[Turn], adapter: str) -> Iterator[None]:
         with holding(self._lock):
-            self._switch_to(turns[0].text if turns[0].role == "system" else "")
+            self._switch_to(Job(turns[0].text if turns[0].role == "system" else "", adapter))
             try:
                 yield
             except RuntimeError as error:
@@ -91,14 +100,16 @@ class Engine:
                     f"The language model failed: {error}.", "It may be short of memory."
                 ) from error
 
-    def _switch_to(self, job: str) -> None:
-        """Parks what has been read under one system message, so that alternating jobs keep their prefixes."""
+    def _switch_to(self, job: Job) -> None:
+        """Parks what has been read for one job, so that alternating jobs keep their prefixes."""
         if job == self._job:
             return
         llama = self._llama
         state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(llama.ctx, 0))()
         llama_cpp.llama_state_seq_get_data(llama.ctx, state, len(state), 0)
         self._parked[self._job] = (self._known(), state)
+        if job.adapter != self._job.adapter:
+            self._use_adapter(job.adapter)
         self._job = job
         if job in self._parked:
             tokens, state = self._parked.pop(job)
@@ -106,6 +117,12 @@ class Engine:
             llama.input_ids[: len(tokens)] = tokens
             llama.n_tokens = len(tokens) if restored else 0
         self._parked = dict(list(self._parked.items())[-PARKED_PROMPTS:])
+
+    def _use_adapter(self, name: str) -> None:
+        chosen = [self._adapters[name]] if name else []
+        adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(*chosen)
+        llama_cpp.llama_set_adapters_lora(self._llama.ctx, adapters, len(chosen), (ctypes.c_float * 1)(1))
+        self._llama.n_tokens = 0  # other weights read it
 
     def _known(self) -> list[int]:
         return [int(token) for token in self._llama.input_ids[: self._llama.n_tokens]]
@@ -124,8 +141,11 @@ class Engine:
             check_limit()
             self._llama.eval(tokens[start : start + self._llama.n_batch])
         self.tokens_read += len(tokens)
-        logits = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
-        return np.ctypeslib.as_array(logits, shape=(self._llama.n_vocab(),)).copy()
+        last = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
+        logits: Logits = np.ctypeslib.as_array(last, shape=(self._llama.n_vocab(),)).copy()
+        if np.isnan(logits).any():
+            raise UserError("The language model’s file is damaged.", "Delete it, and download it again.")
+        return logits
 
     def _piece(self, token: int) -> bytes:
         # Llama.detokenize fails on tokens longer than 32 bytes, which long indents are.

@@ -2,17 +2,22 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from threading import Event, Lock
 
 from step_index.errors import UserError
 
 DEFAULT_SECONDS = 120.0
+TOO_LONG = UserError("That is too long for the language model.", "Send it in smaller pieces.")
 
 
 class Interrupted(UserError):
     """The model was stopped before it had answered."""
+
+
+class TimedOut(Interrupted):
+    """By the clock, not by the person."""
 
 
 # A context variable reaches the threads on which LangGraph calls the model.
@@ -28,18 +33,23 @@ def limited(seconds: float, cancel: Event | None = None) -> Iterator[None]:
         _limit.reset(token)
 
 
+def always_limited() -> AbstractContextManager[None]:
+    """The default limit, for a caller that has set none."""
+    return nullcontext() if _limit.get(None) else limited(DEFAULT_SECONDS)
+
+
 def check_limit() -> None:
     deadline, cancel = _limit.get()
     if cancel and cancel.is_set():
         raise Interrupted("The language model was stopped.", "Go on whenever you like.")
     if time.monotonic() > deadline:
-        raise Interrupted("The language model took too long.", "Try again, in fewer and plainer words.")
+        raise TimedOut("The language model took too long.", "Try again, in fewer and plainer words.")
 
 
 @contextmanager
 def holding(lock: Lock) -> Iterator[None]:
     """One call of the model. Waiting for someone else's turn counts against the limit too."""
-    with nullcontext() if _limit.get(None) else limited(DEFAULT_SECONDS):
+    with always_limited():
         while not lock.acquire(timeout=0.05):
             check_limit()
         try:

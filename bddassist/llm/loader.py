@@ -1,5 +1,6 @@
 """Gets the chosen model ready in the background, and says how far it is."""
 
+import time
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,6 +8,7 @@ from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Literal
 
 from bddassist.llm import hub
+from bddassist.llm.address import Address
 from step_index.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ NO_LLAMA_CPP = UserError(
     "llama.cpp is not installed, so no language model can run.",
     "Install it with: pip install llama-cpp-python (this needs a C++ compiler).",
 )
+RETRY_SECONDS = 20.0
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,21 @@ class Status:
     message: str = ""
     done: int = 0  # bytes downloaded
     total: int = 0
+    notice: str = ""  # that text leaves this computer, if it does
 
 
 class _Paused(Exception):
     pass
 
 
-def source_of(choice: str) -> Path | hub.HubModel | None:
+def source_of(choice: str) -> Path | hub.HubModel | Address | None:
     """What a value of `--llm` names."""
     if choice == "off":
         return None
     if choice == "auto":
         return hub.DEFAULT
+    if "://" in choice:
+        return Address.parse(choice)
     path = Path(choice).expanduser()
     if path.is_file():
         return path.resolve()
@@ -45,36 +51,52 @@ def source_of(choice: str) -> Path | hub.HubModel | None:
         return model
     raise UserError(
         f"There is no model file {choice}.",
-        "Name a GGUF file, a hub model (OWNER/REPOSITORY or OWNER/REPOSITORY/FILE.gguf), auto or off.",
+        "Name a GGUF file, a hub model (OWNER/REPOSITORY or OWNER/REPOSITORY/FILE.gguf), "
+        "a server (http://HOST:PORT/v1), auto or off.",
     )
 
 
 class ModelLoader:
+    """A server that fails is withdrawn, so that it is reported once, and is taken back when it works."""
+
     def __init__(self, choice: str) -> None:
-        self.model: LanguageModel | None = None
         self.status = Status("off")
+        self._model: LanguageModel | None = None
         self._source = source_of(choice)
         self._asked_for = choice != "auto"
         self._error: UserError | None = None
+        self._failed_at = 0.0
         self._pause = Event()
         self._starting = Lock()
         self._worker: Thread | None = None
         if self._source is None:
             return
-        if not find_spec("llama_cpp"):
+        if not (self.is_server or find_spec("llama_cpp")):
             self._error, self.status = NO_LLAMA_CPP, Status("unavailable", message=str(NO_LLAMA_CPP))
-        elif self._asked_for or self._file():
+        elif self._asked_for or not self._is_missing():
             self.download()
         else:
-            self.status = Status("absent", self._name)
+            self._set("absent")
+
+    @property
+    def is_server(self) -> bool:
+        return isinstance(self._source, Address)
+
+    @property
+    def model(self) -> "LanguageModel | None":
+        """The model, if it is of use at this moment."""
+        if self.is_server and self._error and time.monotonic() > self._failed_at + RETRY_SECONDS:
+            self.download()
+        return self._model
 
     def download(self) -> None:
-        """Downloads what is still missing of the model, then loads it."""
+        """Downloads what is still missing of the model, then loads it; or connects to its server."""
         with self._starting:
-            if self.model or (self._worker and self._worker.is_alive()):
+            if self._model or (self._worker and self._worker.is_alive()):
                 return
             self._pause.clear()
-            self._error, self.status = None, Status("loading" if self._file() else "downloading", self._name)
+            self._error = None
+            self._set("downloading" if self._is_missing() else "loading")
             self._worker = Thread(target=self._get_ready, daemon=True)
             self._worker.start()
 
@@ -87,44 +109,65 @@ class ModelLoader:
             self._worker.join()
         if self._error and self._asked_for:
             raise self._error
-        return self.model
+        return self._model
 
     @property
     def _name(self) -> str:
-        if self._source == hub.DEFAULT:
-            return hub.DEFAULT_NAME
-        if isinstance(self._source, hub.HubModel):
-            return Path(self._source.file).stem or self._source.repository
+        match self._source:
+            case Address(host=host):
+                return f"{self._model.name} on {host}" if self._model else host
+            case hub.DEFAULT:
+                return hub.DEFAULT_NAME
+            case hub.HubModel(repository, file):
+                return Path(file).stem or repository
         return self._source.stem if self._source else ""
 
-    def _file(self) -> Path | None:
-        return self._source.downloaded() if isinstance(self._source, hub.HubModel) else self._source
+    def _set(self, state: State, message: str = "", done: int = 0, total: int = 0) -> None:
+        notice = self._source.notice if isinstance(self._source, Address) else ""
+        self.status = Status(state, self._name, message, done, total, notice)
+
+    def _is_missing(self) -> bool:
+        return isinstance(self._source, hub.HubModel) and not self._source.downloaded()
 
     def _get_ready(self) -> None:
         try:
-            assert self._source
-            path = (
-                self._source.download(self._report)
-                if isinstance(self._source, hub.HubModel)
-                else self._source
-            )
-            self.status = Status("loading", self._name)
-            self.model = _load(path)
-            self.status = Status("ready", self._name)
+            match self._source:
+                case Address() as address:
+                    self._model = self._connect(address)
+                case hub.HubModel() as model:
+                    self._model = self._load(model.downloaded() or model.download(self._report))
+                case Path() as path:
+                    self._model = self._load(path)
+            self._set("ready")
         except _Paused:
-            self.status = Status("absent", self._name, done=self.status.done, total=self.status.total)
+            self._set("absent", done=self.status.done, total=self.status.total)
         except UserError as error:
-            self._error, self.status = error, Status("failed", self._name, str(error))
+            self._fail(error)
+
+    def _fail(self, error: UserError) -> None:
+        self._model, self._failed_at, self._error = None, time.monotonic(), error
+        self._set("failed", str(error))
 
     def _report(self, done: int, total: int) -> None:
-        self.status = Status("downloading", self._name, done=done, total=total)
+        self._set("downloading", done=done, total=total)
         if self._pause.is_set():
             raise _Paused
 
+    def _connect(self, address: Address) -> "LanguageModel":
+        from bddassist.llm.connection import Connection
+        from bddassist.llm.server import ServerModel
 
-def _load(path: Path) -> "LanguageModel":
-    try:
-        from bddassist.llm.llama import LlamaModel
-    except (OSError, RuntimeError) as error:  # its shared library is missing, or was built for another system
-        raise UserError(f"llama.cpp does not start: {error}.", "Install llama-cpp-python again.") from error
-    return LlamaModel.load(path)
+        model = ServerModel.on(Connection(address, on_fault=self._fail))
+        if self._failed_at:
+            model.prove()
+        return model
+
+    def _load(self, path: Path) -> "LanguageModel":
+        self._set("loading")
+        try:
+            from bddassist.llm.llama import LlamaModel
+        except (OSError, RuntimeError) as error:  # its library is missing, or was built for another system
+            raise UserError(
+                f"llama.cpp does not start: {error}.", "Install llama-cpp-python again."
+            ) from error
+        return LlamaModel.load(path)

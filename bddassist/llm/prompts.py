@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
 from jinja2 import TemplateError
 from llama_cpp import Llama
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
+from bddassist.llm.limits import TOO_LONG
+from bddassist.llm.turns import Turn
 from step_index.errors import UserError
 
 PLACEHOLDER = re.compile("\ue000([0-9]+)\ue000")
-
-
-class Turn(NamedTuple):
-    role: Literal["system", "user", "assistant"]
-    text: str
 
 
 class ChatTemplate:
@@ -38,7 +34,7 @@ class ChatTemplate:
         while len(tokens := self._whole(turns)) > room:
             requests = [i for i, turn in enumerate(turns) if turn.role == "user"]
             if len(requests) < 2:
-                raise UserError("That is too long for the language model.", "Send it in smaller pieces.")
+                raise TOO_LONG
             del turns[requests[0] : requests[1]]
         return tokens
 

@@ -10,9 +10,6 @@ from typing import Any
 from uuid import uuid4
 
 from langchain_core.messages import AIMessage, ToolCall
-from llama_cpp.llama_grammar import json_schema_to_gbnf
-
-from step_index.errors import UserError
 
 Tool = dict[str, Any]  # name, description and the JSON schema of the parameters
 
@@ -36,7 +33,7 @@ def instructions(tools: Sequence[Tool]) -> str:
     return "\n".join(["You pick the tool that does what the user asks. The tools:", *lines])
 
 
-def grammar(tools: Sequence[Tool]) -> str:
+def schema(tools: Sequence[Tool]) -> dict[str, Any]:
     calls = [
         {
             "type": "object",
@@ -45,8 +42,7 @@ def grammar(tools: Sequence[Tool]) -> str:
         }
         for tool in tools
     ]
-    text: str = json_schema_to_gbnf(json.dumps({"anyOf": calls}))
-    return text
+    return {"anyOf": calls}
 
 
 def written(message: AIMessage) -> str:
@@ -57,14 +53,21 @@ def written(message: AIMessage) -> str:
     )
 
 
-def read(text: str) -> AIMessage:
+def read(text: str, tools: Sequence[Tool]) -> AIMessage | None:
+    """The call in the text, if there is one of these tools. Without a grammar, words may stand around it."""
     try:
-        call = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:  # the grammar leaves only one cause: it was cut off
-        raise UserError("The language model did not finish its answer.", "Try other words.") from error
-    if call["name"] == REPLY["name"]:
-        return AIMessage(call["parameters"]["text"])
-    return AIMessage("", tool_calls=[ToolCall(name=call["name"], args=call["parameters"], id=uuid4().hex)])
+        call, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        return None
+    name, arguments = call.get("name"), call.get("parameters", call.get("arguments", {}))
+    tool = next((tool for tool in tools if tool["name"] == name), None)
+    if not (
+        tool and isinstance(arguments, dict) and arguments.keys() >= {*tool["parameters"].get("required", ())}
+    ):
+        return None
+    if tool is REPLY:
+        return AIMessage(str(arguments["text"]))
+    return AIMessage("", tool_calls=[ToolCall(name=name, args=arguments, id=uuid4().hex)])
 
 
 def _blank_call(tool: Tool) -> str:

@@ -1,12 +1,12 @@
 """A stand-in for the Hugging Face hub, on loopback."""
 
 import hashlib
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from http.server import BaseHTTPRequestHandler
+
+from tests.llm.loopback import LoopbackServer
 
 
-class Hub(ThreadingHTTPServer):
+class Hub(LoopbackServer):
     """Serves `content` as every file of every repository, and can misbehave."""
 
     content = bytes(range(256)) * 4096
@@ -15,12 +15,8 @@ class Hub(ThreadingHTTPServer):
     honours_ranges = True
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(Handler)
         self.starts = []
-
-    def handle_error(self, *_):
-        """A paused download hangs up."""
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -45,11 +41,5 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def serving():
-    with Hub() as server:
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+    return Hub().serving()

@@ -2,36 +2,19 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
-from typing import Literal
 
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_model_call
-from langchain_core.messages import AIMessage, ToolMessage
-from langchain_core.tools import tool
 
 from bddassist.llm.limits import Interrupted, limited
 from step_index.errors import UserError
+from tests.llm.questions import CAPITAL, DIGIT, SYSTEM, WEATHER, get_weather, paint
 
 pytest.importorskip("llama_cpp")
 
 from bddassist.llm.llama import LlamaModel
-from bddassist.llm.prompts import Turn
-
-SYSTEM = "You answer in a few words."
-CAPITAL = "What is the capital of France?"
-
-
-@tool(return_direct=True)
-def get_weather(city: str) -> str:
-    """Get the weather in a city."""
-    return f"Sunny in {city}"
-
-
-@tool
-def paint(colour: Literal["red", "blue"], coats: int) -> str:
-    """Paint the wall."""
-    return "painted"
+from bddassist.llm.turns import Turn
 
 
 def test_completes_and_stops(language_model):
@@ -40,7 +23,7 @@ def test_completes_and_stops(language_model):
 
 
 def test_choose_reads_the_answer_from_one_token(language_model):
-    chances = language_model.choose("Answer with one digit.", "Repeat this digit: 3", 5)
+    chances = language_model.choose(DIGIT, "Repeat this digit: 3", 5)
     assert sum(chances) == pytest.approx(1, abs=1e-5)
     assert chances.index(max(chances)) == 3
 
@@ -51,13 +34,8 @@ def test_a_message_reaches_a_tool_through_an_agent(language_model):
         return handler(request.override(tool_choice="any"))
 
     agent = create_agent(language_model, [get_weather, paint], middleware=[insist_on_a_tool])
-    earlier = [
-        ("human", "Is it warm in Rome?"),
-        AIMessage("", tool_calls=[{"name": "get_weather", "args": {"city": "Rome"}, "id": "1"}]),
-        ToolMessage("Sunny in Rome", tool_call_id="1"),
-    ]
     with limited(60):
-        result = agent.invoke({"messages": [*earlier, ("human", "What is the weather in Oslo?")]})
+        result = agent.invoke({"messages": WEATHER})
     assert result["messages"][-1].text == "Sunny in Oslo"
 
 
@@ -110,7 +88,7 @@ def test_limits_reach_the_agent_and_leave_the_model_usable(language_model):
 
 def test_callers_take_turns(language_model):
     def repeat(digit):
-        return language_model.choose("Answer with one digit.", f"Repeat this digit: {digit}", 5)
+        return language_model.choose(DIGIT, f"Repeat this digit: {digit}", 5)
 
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(repeat, [2, 3, 4]))
