@@ -3,13 +3,18 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+from bddassist.cli.notices import progress_bar
 from bddassist.cli.options import add_llm_option
+from bddassist.llm.loader import ModelLoader, source_of
 from step_index.errors import UserError
 
 if TYPE_CHECKING:
+    from bddassist.matching.consulting import Consultant
     from bddassist.matching.results import Match
+    from bddassist.workspace import Workspace
 
 SHOWN = 4
 VERDICTS = {"ready": "Sure:", "ask": "Please check:", "missing": "The project has no such step. The nearest:"}
@@ -31,10 +36,12 @@ def run(options: Namespace) -> int:
     from bddassist.workspace import Workspace
 
     workspace = Workspace(options.project)
+    reconsider = _SecondOpinion(options.llm, workspace)
 
     def answer(query: Query) -> "Match":
         workspace.refresh()
         match = workspace.matcher.match(query.text, query.type or options.type, query.context)
+        match = match if match.status == "ready" else reconsider(query.text, match)
         print(json.dumps(reply_to(match)) if options.json else _in_words(match), flush=True)
         return match
 
@@ -45,9 +52,41 @@ def run(options: Namespace) -> int:
         try:
             answer(read_query(line) if options.json else Query(text=line))
         except UserError as error:  # one bad line must not end the stream, nor leave it a reply short
-            failure = {"status": "error", "step": None, "candidates": [], "error": str(error)}
+            failure: dict[str, object] = {
+                "status": "error",
+                "step": None,
+                "candidates": [],
+                "error": str(error),
+            }
             print(json.dumps(failure) if options.json else error, flush=True)
     return 0
+
+
+class _SecondOpinion:
+    """Loads the language model at the first doubt. One that fails is reported once, and then left out."""
+
+    def __init__(self, choice: str, workspace: "Workspace") -> None:
+        self._choice = choice if source_of(choice) else None
+        self._workspace = workspace
+
+    @cached_property
+    def _consultant(self) -> "Consultant | None":
+        from bddassist.matching.consulting import Consultant
+
+        model = self._choice and ModelLoader(self._choice).wait()
+        if not model:
+            return None
+        with progress_bar(f"Trying out {model.name}, once") as progress:
+            return Consultant.calibrated(self._workspace.adviser(model), progress)
+
+    def __call__(self, text: str, match: "Match") -> "Match":
+        try:
+            if self._consultant:
+                return self._workspace.matcher.second_opinion(text, match, self._consultant)
+        except UserError as error:
+            print(f"{error} Going on without the language model.", file=sys.stderr)
+            self._consultant = None
+        return match
 
 
 def _in_words(match: "Match") -> str:
@@ -55,5 +94,6 @@ def _in_words(match: "Match") -> str:
     for candidate in match.candidates[: 1 if match.status == "ready" else SHOWN]:
         place = f"{candidate.definition.file}:{candidate.definition.line}"
         lines.append(f"  {candidate.type.title()} {candidate.text}  # {place}")
-        lines += [f"    {value.note}" for value in candidate.values if value.note]
+        notes = [*(value.note for value in candidate.values), candidate.caution]
+        lines += [f"    {note}" for note in notes if note]
     return "\n".join(lines)

@@ -10,10 +10,15 @@ from bddassist.matching.slots import Expectation
 from bddassist.matching.values import read_typed
 from step_index.search.wording import words
 
-_HESITATION = r"(?:(?:no|nope|nah|oh|oops|sorry|wait|actually|hang on|hold on|hmm|ok|okay|yes|but|and|please)\b[\s,.!:;-]*)*"
+_HESITATION = (
+    r"(?:(?:no|nope|nah|oh|oops|sorry|wait|actually|hang on|hold on|hmm|ok|okay|yes|but|and|please)"
+    r"\b[\s,.!:;-]*)*"
+)
 _CHANGE = (
-    r"(?:(?:can|could) you |let'?s |better )?(?:(?:make|change|set|switch|correct|bump|raise|lower) (?:that|it|this|them)(?: to)?"
-    r"|(?:i|we) (?:mean|meant|want|wanted|need|said)(?: to say)?|(?:it|that|this)(?:'s| is| was)(?: actually| really)?"
+    r"(?:(?:can|could) you |let'?s |better )?"
+    r"(?:(?:make|change|set|switch|correct|bump|raise|lower) (?:that|it|this|them)(?: to)?"
+    r"|(?:i|we) (?:mean|meant|want|wanted|need|said)(?: to say)?"
+    r"|(?:it|that|this)(?:'s| is| was)(?: actually| really)?"
     r"|(?:(?:it|that|this) )?(?:should|must|has to|needs to|ought to) (?:be|say|read|have been)"
     r"|use|try|say|put|rather|go with|how about|what about|correction:?|scratch that,?)"
 )

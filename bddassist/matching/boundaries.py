@@ -1,4 +1,4 @@
-"""People give whole values. A span that cuts a word, a quotation, a path or a bracket probably means all of it."""
+"""People give whole values: a span that cuts a word, quotation, path or bracket probably means all of it."""
 
 import re
 
@@ -8,7 +8,7 @@ AS_CUT = 0.05
 _ATOM = re.compile(r"[^\W\d]+|\d+(?:[.,]\d+)*")
 _LOCATOR = re.compile(r"(?<![^\s(=])(?:\w+://|[~.]{0,2}/|[#.](?=\w)|--?(?=[^\W\d]))\S*[^\s.,;:!?'\"`]")
 _IDENTIFIER = re.compile(r"\w+(?:[-.@:]\w+)*")
-BRACKETS = ("()", "[]", "{}", "<>")
+BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"), ("<", ">"))
 
 
 def whole_values(request: Request, span: Span, numeric: bool) -> list[tuple[Span, float]]:
@@ -20,7 +20,8 @@ def whole_values(request: Request, span: Span, numeric: bool) -> list[tuple[Span
         if overlap(span, (start, end)) and not (span[0] < start and end < span[1]):
             if span[0] < start - 1 or end + 1 < span[1]:
                 return [(span, AS_CUT**2)]
-            return [((start, end), min(1, 2 * (span[1] - span[0]) / (end - start))), (span, AS_CUT)]
+            inside = max(span[0], start), min(span[1], end)
+            return [((start, end), min(1, 2 * (span[1] - span[0]) / (end - start))), (inside, AS_CUT)]
     wholes = [*_LOCATOR.finditer(request.text), *(() if numeric else _IDENTIFIER.finditer(request.text))]
     whole = _closed(request.text, _widened(span, [found.span() for found in wholes]))
     if whole is None:

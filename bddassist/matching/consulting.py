@@ -1,4 +1,4 @@
-"""A language model's opinion, weighed by how much it adds to the matcher's on questions with known answers."""
+"""A language model's opinion, weighed by what it adds to the matcher's on questions with known answers."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bddassist.llm.model import LanguageModel
 
 CALIBRATION = Path(__file__).parent / "weights" / "calibration.json"
-LEAST_PRIOR, LEAST_OPINION = 1e-3, 1e-2  # neither side can rule an answer out
+FLOOR = 0.01  # neither side can rule an answer out
 WEIGHTS = np.linspace(-1, 3, 81)
 CAUTION = 0.05  # the chance that the model deserves less weight than it is given
 LEAST_WEIGHT = 0.15  # below this, asking is not worth the wait
@@ -77,4 +77,4 @@ def earned_weight(questions: Sequence[KnownQuestion], opinions: Sequence[Sequenc
 
 
 def _log_odds(priors: Sequence[float], opinion: Sequence[float], weight: float) -> NDArray[np.float64]:
-    return np.log(np.add(priors, LEAST_PRIOR)) + weight * np.log(np.add(opinion, LEAST_OPINION))
+    return np.log(np.add(priors, FLOOR)) + weight * np.log(np.add(opinion, FLOOR))

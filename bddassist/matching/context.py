@@ -1,14 +1,14 @@
 """What the draft so far says about the next step: where to look, which type comes next, and who "it" is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bddassist.matching.reader import Reading
 from bddassist.matching.request import Request
 from bddassist.matching.results import Context, Value
 from bddassist.matching.slots import Expectation
-from step_index.model import STEP_TYPES, StepType
-from step_index.project import Project
+from step_index.model import STEP_TYPES, Binding, StepType
 from step_index.search.entry import Entry
 from step_index.search.index import StepIndex
 
@@ -21,12 +21,11 @@ OUT_OF_TURN = 0.5
 
 
 class Surroundings:
-    def __init__(self, context: Context, project: Project, index: StepIndex) -> None:
-        bindings = (project.bind(type, text) for type, text in context.steps)
-        self._earlier = [(b.definition, b.values) for b in bindings if b.definition]
-        self._files = {
-            usage.file for definition, _ in self._earlier[-3:] for usage in project.usages(definition)
-        }
+    def __init__(self, context: Context, index: StepIndex, earlier: Sequence[Binding] = ()) -> None:
+        """`earlier` is how the context's steps bind."""
+        self._earlier = [(binding.definition, binding.values) for binding in earlier if binding.definition]
+        entries = filter(None, (index.entry(definition.id) for definition, _ in self._earlier[-3:]))
+        self._files = {usage.file for entry in entries for usage in entry.usages}
         self._tags = {tag.lstrip("@") for tag in context.tags}
         self._topical = (
             {hit.entry for hit in index.search(context.story, NEAR_THE_STORY)} if context.story else set()

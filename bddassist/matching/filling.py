@@ -52,7 +52,7 @@ def fill(
 
 
 def as_written(request: Request, pattern: Pattern) -> tuple[Fill, ...] | None:
-    """The runner's own reading of a request in the step's very words, if quotes or types delimit each value."""
+    """The runner's reading of a request in the step's very words, if quotes or types delimit each value."""
     if not all(slot.quote or slot.choices or slot.kind in ("integer", "number") for slot in pattern.slots):
         return None
     values = pattern.bind(request.text)
@@ -113,7 +113,7 @@ def _words(request: Request, span: Span, expected: Expectation, weight: float) -
 
 
 def _option(request: Request, option: str, expected: Expectation, weight: float) -> Fill:
-    """A choice may be named by its meaning. So may a past value, but only a plain word, never a path or id."""
+    """A choice may be named by its meaning. So may a past value that is a plain word, never a path or id."""
     if named := re.search(
         rf"(?<![\w./-]){re.escape(option.strip())}(?![\w/-]|\.\w)", request.text, re.IGNORECASE
     ):

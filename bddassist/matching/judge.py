@@ -1,4 +1,4 @@
-"""Turns evidence into calibrated probabilities, with weights learned on libraries that the networks never saw."""
+"""Turns evidence into calibrated probabilities, learned on libraries that the networks never saw."""
 
 from collections.abc import Sequence
 from pathlib import Path

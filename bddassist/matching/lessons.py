@@ -25,7 +25,8 @@ class Lessons:
         """Newest first."""
         with database.connect() as connection:
             rows = connection.execute(
-                "SELECT id, request, definition, step, slot_values FROM lessons WHERE project = ? ORDER BY id DESC",
+                "SELECT id, request, definition, step, slot_values FROM lessons "
+                "WHERE project = ? ORDER BY id DESC",
                 (self._project,),
             ).fetchall()
         return [
@@ -37,16 +38,13 @@ class Lessons:
         values = json.dumps([value.text for value in candidate.values])
         with database.connect() as connection:
             connection.execute(
-                "INSERT OR REPLACE INTO lessons (project, request, definition, step, slot_values) VALUES (?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO lessons (project, request, definition, step, slot_values) "
+                "VALUES (?, ?, ?, ?, ?)",
                 (self._project, request, candidate.definition.id, candidate.text, values),
             )
 
     def forget(self, id: int) -> bool:
         """False if this project has no such lesson."""
         with database.connect() as connection:
-            return (
-                connection.execute(
-                    "DELETE FROM lessons WHERE id = ? AND project = ?", (id, self._project)
-                ).rowcount
-                > 0
-            )
+            query = "DELETE FROM lessons WHERE id = ? AND project = ?"
+            return connection.execute(query, (id, self._project)).rowcount > 0

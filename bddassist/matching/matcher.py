@@ -49,7 +49,7 @@ class Matcher:
         request = self._request(text)
         if not request.text:
             return Match("missing", ())
-        around = Surroundings(context, self._project, self._index)
+        around = Surroundings(context, self._index, [self._project.bind(*step) for step in context.steps])
         found = self._ranker.rank(request, type, around)
         if known := self._line_in_use(request, type, around):
             found = _led_by(known, "ready", found)
@@ -60,10 +60,13 @@ class Matcher:
         return verified(found, self._project)
 
     def second_opinion(self, text: str, match: Match, consultant: Consultant) -> Match:
-        """What `match` gave for `text`, after asking a language model, if it is unsure and the model any good."""
+        """The match for `text` after asking a language model, if it is unsure and the model any help."""
         if match.status == "ready" or not match.candidates or not consultant.weight:
             return match
-        return verified(Review(self._request(text), self._ranker).of(match, consultant), self._project)
+        return verified(self.review(text).of(match, consultant), self._project)
+
+    def review(self, text: str) -> Review:
+        return Review(self._request(text), self._ranker)
 
     def candidate(
         self, definition: Definition, type: StepType, values: Sequence[str | None] = ()
@@ -132,7 +135,7 @@ class Matcher:
         if lesson.same_words:
             return _led_by(taught, "ready", found)
         if found.status == "ready":
-            # Similar words may well mean a sister step. The lesson wins only where its own words went astray too.
+            # Similar words may mean a sister step. The lesson wins only if its own words went astray too.
             astray = self._ranker.rank(Request(lesson.request, self._speller), type, around).candidates[0]
             if found.candidates[0].text == taught.text or found.candidates[0].definition != astray.definition:
                 return found

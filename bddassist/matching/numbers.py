@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from math import pi
+from operator import add, sub, truediv
 
 ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 ONES += " sixteen seventeen eighteen nineteen"
@@ -77,12 +78,12 @@ def _from_words(text: str) -> float | None:
     if match := re.fullmatch(r"(\d+)(?:st|nd|rd|th|x)|[x#](\d+)", text):
         return int(match[1] or match[2])
     for pattern, combine in (
-        (r"(?:minus|negative) (.+)()", lambda a, _: -a),
-        (r"(.+) and (an? (?:half|quarter)|three quarters)", lambda a, b: a + b),
-        (r"(pi|\d)/([1-9])", lambda a, b: a / b),
+        (r"(?:minus|negative) ()(.+)", sub),
+        (r"(.+) and (an? (?:half|quarter)|three quarters)", add),
+        (r"(pi|\d)/([1-9])", truediv),
     ):
         if match := re.fullmatch(pattern, text):
-            first, second = read_number(match[1]), read_number(match[2] or "0")
+            first, second = read_number(match[1] or "0"), read_number(match[2])
             return combine(first.value, second.value) if first and second else None
     whole, point, decimals = text.partition(" point ")
     if point:
@@ -93,7 +94,8 @@ def _from_words(text: str) -> float | None:
 
 
 def _sum_of_words(text: str) -> float | None:
-    total, current = 0.0, None
+    total = 0.0
+    current: float | None = None
     for word in re.findall(r"\d+(?:\.\d+)?|[^\s\d-][^\s-]*", text):
         small = CARDINAL.get(word, ORDINAL.get(word))
         if small is not None:

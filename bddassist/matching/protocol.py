@@ -53,6 +53,7 @@ def _described(candidate: Candidate) -> dict[str, object]:
         "type": candidate.type,
         "step": candidate.text,
         "probability": round(candidate.probability, 3),
+        "caution": candidate.caution,
         "values": [
             {"name": slot.name, "value": value.text, "note": value.note}
             for slot, value in zip(definition.pattern.slots, candidate.values, strict=True)

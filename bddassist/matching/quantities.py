@@ -52,7 +52,7 @@ def _with_remainder(first: Quantity, rest: str, owed: int) -> Quantity | None:
         and owed > 0
         and (second := read_quantity(re.sub(r"^,? (and )?", "", rest[:owed]), rest[owed:]))
     ):
-        extra = second.unit and convert(second.number.value, second.unit, first.unit)
+        extra = convert(second.number.value, second.unit, first.unit) if second.unit else None
     if extra is None:
         return first if owed <= 0 else None
     total = first.number.value + extra

@@ -22,7 +22,7 @@ class Question:
 
     @classmethod
     def about(cls, request: Request, candidates: Sequence[Candidate]) -> Self:
-        """In the order of the alphabet, so that the model judges for itself and look-alikes stand together."""
+        """In alphabetical order, so that the model judges for itself and look-alikes stand together."""
         options = tuple(sorted(candidates, key=lambda candidate: candidate.text.casefold()))
         docs_differ = len({option.definition.doc for option in options}) > 1
         lines = [

@@ -40,8 +40,8 @@ class Ranker:
             values = [one.value for one in readings[i].fills]
             candidate = candidate_of(hits[i].definition, types[i], values, 0)
             candidate = replace(candidate, values_probability=self.judge.values_right(evidence[i]))
-            first = pooled.get(_effect(candidate), candidate)
-            pooled[_effect(candidate)] = replace(first, probability=first.probability + float(shares[i]))
+            first = pooled.get(effect(candidate), candidate)
+            pooled[effect(candidate)] = replace(first, probability=first.probability + float(shares[i]))
         candidates = tuple(sorted(pooled.values(), key=lambda one: -one.probability))
         if 1 - present >= self.judge.missing_from:
             return Match("missing", candidates)
@@ -53,7 +53,7 @@ class Ranker:
         return self.reader.read(request, hits)[0]
 
 
-def _effect(candidate: Candidate) -> object:
+def effect(candidate: Candidate) -> object:
     """Wordings of one function do the same thing if they have the same values and the same polarity."""
     definition = candidate.definition
     negated = not NEGATIONS.isdisjoint(words(candidate.text))

@@ -11,7 +11,7 @@ from step_index.search.syntax import Roles, analyse
 Span = tuple[int, int]
 
 QUOTE_PAIRS = ('""', "''", "``", "“”", "‘’", "„“", "«»")
-_QUOTED = re.compile("|".join(rf"(?<![\w{a}]){a}.*?{b}(?![\w{b}])" for a, b in QUOTE_PAIRS))
+_QUOTED = re.compile("|".join(rf"(?<![\w{a}]){a}.*?{b}(?![\w{b}])" for a, b in map(tuple, QUOTE_PAIRS)))
 _CODE = re.compile(
     r"[^\s\"'`(,]*(?:\w[/_@=\\]\w|\w\.\w\w|[^\W\d]-?\d|(?<!\S)(?:--?|[/#.<])[^\W\d])[^\s\"'`,]*(?<![.?!):;])"
 )

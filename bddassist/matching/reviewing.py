@@ -9,7 +9,7 @@ from bddassist.matching.editing import candidate_of
 from bddassist.matching.question import Question
 from bddassist.matching.ranking import Ranker
 from bddassist.matching.request import Request
-from bddassist.matching.results import Candidate, Match
+from bddassist.matching.results import Candidate, Match, Status
 from bddassist.matching.values import worded
 
 STEPS_OFFERED, READINGS_OFFERED = 5, 6
@@ -26,11 +26,9 @@ class Review:
         """Never `ready`: the model changes what is offered first, and the person still checks it."""
         if question := self.about_the_step(match):
             none, *shares = consultant.probabilities(question)
-            status = "missing" if none >= self.ranker.judge.missing_from else "ask"
-            offered = [
-                replace(o, probability=float(p)) for o, p in zip(question.options, shares, strict=True)
-            ]
-            offered.sort(key=lambda candidate: -candidate.probability)
+            status: Status = "missing" if none >= self.ranker.judge.missing_from else "ask"
+            ranked = sorted(zip(shares, question.options, strict=True), key=lambda pair: -pair[0])
+            offered = [replace(option, probability=float(share)) for share, option in ranked]
             match = Match(status, (*offered, *match.candidates[STEPS_OFFERED:]))
         best, *others = match.candidates
         if match.status == "ask" and (question := self.about_the_values(best)):
@@ -54,7 +52,8 @@ class Review:
         return Question.about(self.request, [replace(candidate, probability=sure), *rivals])
 
     def _other_readings(self, candidate: Candidate) -> Sequence[Candidate]:
-        definition, found = candidate.definition, {}
+        definition = candidate.definition
+        found: dict[str, Candidate] = {}
         for fills in self.ranker.read(self.request, definition).assignments:
             values = [one.value for one in fills]
             text = worded(definition.pattern, [value.text for value in values])

@@ -26,7 +26,7 @@ class Speller:
         return word in self._known or any(stem in self._known for stem in stems if stem != word + "e")
 
     def _mended(self, word: str) -> str | None:
-        """Any word with two letters swapped, or one of the project's with a letter lost, added or mistyped."""
+        """Any word with two letters swapped, or one of the project's with a letter lost, added or wrong."""
         for i in range(len(word) - 1):
             if (swapped := word[:i] + word[i + 1] + word[i] + word[i + 2 :]) in self._known:
                 return swapped

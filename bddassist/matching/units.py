@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pint import UnitRegistry
@@ -23,8 +23,9 @@ kilometer/hour: kph kmh kmph | mile/hour: mph | meter/second: mps | knot: knot k
 watt: watt w | kilowatt: kilowatt kw | megawatt: megawatt mw | horsepower: horsepower horse hp bhp
 metric_horsepower: ps | joule: joule j | kilojoule: kilojoule kj | kilocalorie: kilocalorie calorie kcal
 watt_hour: wh watt_hour | kilowatt_hour: kwh kilowatt_hour | megawatt_hour: mwh megawatt_hour
-newton: newton n | kilonewton: kilonewton kn | force_pound: lbf pound_force pounds_force pounds_of_force | newton*meter: nm newton_metre newton_meter
-pascal: pascal pa | hectopascal: hpa | kilopascal: kilopascal kpa | bar: bar | millibar: millibar mbar | psi: psi
+newton: newton n | kilonewton: kilonewton kn | force_pound: lbf pound_force pounds_force pounds_of_force
+newton*meter: nm newton_metre newton_meter | pascal: pascal pa
+hectopascal: hpa | kilopascal: kilopascal kpa | bar: bar | millibar: millibar mbar | psi: psi
 millivolt: millivolt mv | volt: volt v | kilovolt: kilovolt kv | milliampere: milliamp ma | ampere: ampere amp
 hertz: hertz hz | kilohertz: kilohertz khz | megahertz: megahertz mhz | gigahertz: gigahertz ghz | rpm: rpm
 degree: degree deg ° | radian: radian rad | turn: revolution turn
@@ -40,32 +41,18 @@ for _unit, _spellings in (item.split(":") for item in re.split(r"[|\n]", SPELLIN
         _key = _spelling.replace("_", " ")
         MEANINGS[_key] = (*MEANINGS.get(_key, ()), _unit.strip())
 # These are also everyday words or labels, so they never rule a value out.
-EVERYDAY = frozenset(
-    {
-        "in",
-        "point",
-        "bar",
-        "pound",
-        "stone",
-        "day",
-        "month",
-        "year",
-        "horse",
-        "gig",
-        "ps",
-        "turn",
-        "night",
-        *"bcdfjkntvw",
-    }
-)
-
+EVERYDAY = {"in", "point", "bar", "pound", "stone", "day", "month", "year", "horse", "gig", "ps", "turn"}
+EVERYDAY |= {"night", *"bcdfjkntvw"}
 NO_PLURAL = frozenset({"ha", "in", "mi", "ma", "pa", "mp", "cc", "ps"})  # "has" is not hectares
 
 _NAME = "|".join(
     re.escape(name).replace(r"\ ", "[ -]") + "s?" * (len(name) > 1 and name not in NO_PLURAL)
     for name in sorted(MEANINGS, key=len, reverse=True)
 )
-_SIMPLE = rf"(?:(square|sq|cubic) ?)?(?:(?:degrees?|deg|°) ?(?=[cfk]))?({_NAME})(?:\^?([23²³])| (squared))?(?!\w|'\w)"
+_SIMPLE = (
+    r"(?:(square|sq|cubic) ?)?(?:(?:degrees?|deg|°) ?(?=[cfk]))?"
+    rf"({_NAME})(?:\^?([23²³])| (squared))?(?!\w|'\w)"
+)
 _UNIT = re.compile(rf"[ -]?{_SIMPLE}(?:(?: ?/ ?| per | an? | each ){_SIMPLE})?", re.IGNORECASE)
 POWERS = {"square": 2, "sq": 2, "squared": 2, "2": 2, "²": 2, "cubic": 3, "3": 3, "³": 3}
 
@@ -113,7 +100,7 @@ def open_to_doubt(source: Unit, target: Unit) -> bool:
 
 
 @cache
-def registry() -> "UnitRegistry":
+def registry() -> "UnitRegistry[Any]":
     from pint import UnitRegistry
 
     return UnitRegistry()

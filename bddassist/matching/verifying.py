@@ -1,4 +1,4 @@
-"""Holds candidates against the runner's own rules, so that nothing it would read differently counts as sure."""
+"""Holds candidates against the runner's own rules, so that nothing it reads differently counts as sure."""
 
 from dataclasses import replace
 

@@ -4,8 +4,10 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import dataclass, field
+from math import isclose
 from pathlib import Path
 
+from bddassist.matching.numbers import PLAIN
 from step_index.model import Definition, StepType, Usage
 from step_index.patterns import compile_pattern
 from step_index.search.entry import Entry
@@ -37,6 +39,12 @@ class Example:
             marks[int(mark[1]) - 1] = Mark((len(text), len(text) + len(mark[2])), value)
             text, done = text + mark[2], mark.end()
         return text + self.marked[done:], marks
+
+    def has(self, values: list[str | None]) -> bool:
+        """Whether these are all the values that the request gives."""
+        marks = self.read()[1]
+        wanted = (marks[i].value.strip() if i in marks else "" for i in range(len(values)))
+        return self.complete and all(map(_same, ((value or "").strip() for value in values), wanted))
 
 
 @dataclass
@@ -95,3 +103,9 @@ def _definition(id: str, keyword: str, rest: str, file: str, runner: str) -> Def
     type = None if runner == "cucumber-jvm" else written_as
     pattern = compile_pattern(source, syntax, parameters)
     return Definition(id, type, pattern, function, file, int(id), " ".join(doc), written_as=written_as)
+
+
+def _same(got: str, wanted: str) -> bool:
+    if PLAIN.fullmatch(got) and PLAIN.fullmatch(wanted):
+        return isclose(float(got), float(wanted), rel_tol=0.01)
+    return got == wanted

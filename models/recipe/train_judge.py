@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from math import isclose
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,7 @@ from scipy.special import logsumexp
 
 from bddassist.matching.evidence import Evidence, evidence_for
 from bddassist.matching.judge import Judge, Scale
-from bddassist.matching.numbers import PLAIN
-from bddassist.matching.reader import Reader, Reading
+from bddassist.matching.reader import Reader
 from bddassist.matching.request import Request
 from bddassist.matching.shortlist import shortlist
 from models.recipe.libraries import Example, Library
@@ -47,22 +45,18 @@ def trials_on(libraries: list[Library], noise: Noise, folder: Path) -> list[Tria
         verbatim = filter(None, (noise.verbatim(library) for _ in range(len(library.examples) // 25)))
         for example in (*library.examples, *verbatim):
             request, type = Request(example.read()[0], speller), example.type
-            if (
-                type != "then"
-                and noise.chance(0.25)
-                and all(e.definition.type is None for e in library.entries)
-            ):
-                type = noise.random.choice(
-                    ["given", "when"]
-                )  # where the runner allows it, people mix the two
+            untyped = all(entry.definition.type is None for entry in library.entries)
+            if type != "then" and noise.chance(0.25) and untyped:  # there, people mix the two
+                type = noise.random.choice(["given", "when"])
             readings = reader.read(request, shortlist(index, request, type))
             evidence = [evidence_for(request, type, one, index.roles(one.entry)) for one in readings]
             right = next(
                 (i for i, one in enumerate(readings) if one.hit.definition.id == str(example.target)), None
             )
-            trials.append(
-                Trial(example, evidence, right, right is not None and _has_values(readings[right], example))
+            values_right = right is not None and example.has(
+                [one.value.text for one in readings[right].fills]
             )
+            trials.append(Trial(example, evidence, right, values_right))
     return trials
 
 
@@ -110,16 +104,3 @@ def _fit_scale(choices: list[tuple[list[Evidence], int | None]], names: list[str
     bounds = [(None, 0 if AGAINST.search(name) else None) for name in (*names, "bias")]
     *weights, bias = minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(4)
     return Scale(weights=dict(zip(names, weights, strict=True)), bias=bias)
-
-
-def _has_values(reading: Reading, example: Example) -> bool:
-    marks = example.read()[1]
-    wanted = [marks[i].value.strip() if i in marks else "" for i in range(len(reading.fills))]
-    got = [(one.value.text or "").strip() for one in reading.fills]
-    return example.complete and all(map(_same, got, wanted))
-
-
-def _same(got: str, wanted: str) -> bool:
-    if PLAIN.fullmatch(got) and PLAIN.fullmatch(wanted):
-        return isclose(float(got), float(wanted), rel_tol=0.01)
-    return got == wanted

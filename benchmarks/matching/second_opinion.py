@@ -1,0 +1,125 @@
+"""Scores and times the second opinion, beside the plain pipeline on the same model.
+
+Without --llm, a stand-in server that always answers rightly checks the wiring. That measures no accuracy.
+"""
+
+import json
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from random import Random
+from statistics import mean
+from unittest.mock import Mock
+
+from bddassist.llm.loader import ModelLoader
+from bddassist.matching.consulting import CALIBRATION, KNOWN_QUESTIONS, Consultant
+from bddassist.matching.results import Match
+from benchmarks.matching.request_set import arguments, print_heading, print_row, read_cases, score
+
+CHOOSE = "Pick the numbered test step that matches the request. Answer with its number."
+FILL = "Write the test step with its placeholders filled from the request. Answer with the step alone."
+
+
+class Informed(Consultant):
+    """Tells the stand-in server each question's right answer before asking it."""
+
+    def __init__(self, consultant, case, answers):
+        super().__init__(consultant.model, consultant.weight)
+        self._case, self._answers = case, answers
+
+    def probabilities(self, question):
+        marks = [self._case.marks(Match("ask", (option,))) for option in question.options]
+        about_values = len({option.definition for option in question.options}) == 1
+        wanted = ("right",) if about_values else ("right", "top1", "asks_for_value")
+        numbers = (number for name in wanted for number, mark in enumerate(marks, 1) if mark.get(name))
+        self._answers[question.prompt] = next(numbers, 0)
+        return super().probabilities(question)
+
+
+def serve(answers):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self._send({"data": [{"id": "stand-in"}]})
+
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            message = {"role": "assistant", "content": str(answers.get(asked["messages"][-1]["content"], 0))}
+            self._send({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
+
+        def _send(self, body):
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *_):
+            pass
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/v1"
+
+
+def quick(case):
+    return case.workspace.matcher.match(case.text, case.type)
+
+
+def consulted(case, consultant):
+    return case.workspace.matcher.second_opinion(case.text, quick(case), consultant)
+
+
+def plain_pipeline(case, model):
+    hits = case.workspace.index.search(case.text, 5, lambda entry: entry.definition.serves(case.type))
+    steps = [hit.definition.pattern.sentence for hit in hits]
+    listing = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
+    number = re.search("[1-5]", model.complete(CHOOSE, f"{listing}\nRequest: {case.text}", max_tokens=4))
+    chosen = steps[min(int(number[0]), len(steps)) - 1 if number else 0]
+    return model.complete(FILL, f"Step: {chosen}\nRequest: {case.text}", max_tokens=64, stop=["\n"])
+
+
+def seconds(work, *given):
+    start = time.perf_counter()
+    work(*given)
+    return time.perf_counter() - start
+
+
+def compare_times(cases, model):
+    """With the model always trusted enough to be asked, whatever its calibration says."""
+    ours, asked = [], []
+    for case in cases:
+        consultant = Mock(wraps=Consultant(model, 1), weight=1)
+        ours.append(seconds(consulted, case, consultant))
+        if consultant.probabilities.called:
+            asked.append(ours[-1])
+    plain = [seconds(plain_pipeline, case, model) for case in cases]
+    print(
+        f"plain pipeline {mean(plain):.2f} s; consulted ({len(asked)} of {len(cases)}) {mean(asked):.2f} s; ",
+        end="",
+    )
+    print(f"all requests {mean(ours):.2f} s")
+
+
+def main():
+    parser = arguments(__doc__)
+    parser.add_argument("--llm")
+    parser.add_argument("--timed", type=int, default=40, help="the size of the seeded sample that is timed")
+    options = parser.parse_args()
+    cases = read_cases(options.set, options.checkouts)
+    answers = {
+        known.prompt: known.answer for known in KNOWN_QUESTIONS.validate_json(CALIBRATION.read_bytes())
+    }
+    model = ModelLoader(options.llm or serve(answers)).wait()
+    consultant = Consultant.calibrated(model)
+    print(f"{model.name} earns a weight of {consultant.weight}")
+    print_heading()
+    print_row("No language model", score(cases, quick))
+    if options.llm:
+        print_row(model.name, score(cases, lambda case: consulted(case, consultant)))
+        compare_times(Random(1).sample(cases, options.timed), model)
+    else:
+        print_row(model.name, score(cases, lambda case: consulted(case, Informed(consultant, case, answers))))
+
+
+if __name__ == "__main__":
+    main()
