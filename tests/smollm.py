@@ -5,6 +5,9 @@
 llama.cpp's own converter knows every architecture and needs torch; this one knows Llama's and needs numpy.
 """
 
+import bddassist.llm  # noqa: F401  (sets up OpenMP, which llama_cpp loads)
+
+# isort: split
 import ctypes
 import json
 import sys

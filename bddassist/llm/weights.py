@@ -50,6 +50,6 @@ def _check_memory(path: Path) -> None:
 
 
 def _cores() -> int:
-    """llama.cpp's threads wait for each other by spinning, so one too many slows them all."""
+    """Those that this process may use: a thread too many holds up the others."""
     physical = psutil.cpu_count(logical=False) or 1
     return min(physical, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else physical
