@@ -6,10 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bddassist.tuning.store import Tuned
+from step_index.errors import UserError
 from step_index.folders import cache_folder
 from step_index.project import Project, read_project
 
 if TYPE_CHECKING:
+    from bddassist.llm.model import LanguageModel
     from bddassist.matching.matcher import Matcher
     from step_index.search.encoder import Encoder
     from step_index.search.index import Progress, StepIndex
@@ -23,18 +26,21 @@ class Workspace:
     def __init__(self, root: Path, progress: "Progress | None" = None) -> None:
         self.project: Project = read_project(root)
         self.progress = progress
+        self.tuned = Tuned(self.project.root)
+        self._stamp = self.tuned.stamp()
         self._index: StepIndex | None = None
         self._matcher: Matcher | None = None
         self._lock = threading.RLock()
 
     def refresh(self) -> None:
         with self._lock:
-            project = self.project.refreshed()
-            if project is not self.project:
-                self.project, self._index, self._matcher = project, None, None
+            project, stamp = self.project.refreshed(), self.tuned.stamp()
+            if project is not self.project or stamp != self._stamp:
+                self.project, self._stamp, self._index, self._matcher = project, stamp, None, None
 
     @property
     def encoder(self) -> "Encoder":
+        """The shipped one, for which all thresholds are set. Only the index may have a tuned one."""
         return _encoder()
 
     @property
@@ -44,7 +50,7 @@ class Workspace:
 
         with self._lock:
             if self._index is None:
-                project, encoder = self.project, _encoder()
+                project, encoder = self.project, self._index_encoder()
                 definitions = (*project.definitions, *project.unloaded)
                 entries = [Entry(d, project.usages(d), project.values_seen(d)) for d in definitions]
                 key = hashlib.sha256(
@@ -61,6 +67,25 @@ class Workspace:
             if self._matcher is None:
                 self._matcher = Matcher(self.project, self.index, WEIGHTS)
             return self._matcher
+
+    def adviser(self, model: "LanguageModel") -> "LanguageModel":
+        """The model for second opinions: with this project's adapter, if one has proved better."""
+        adapter = self.tuned.adapter(model)
+        return model.adapted(adapter) if model.file and adapter.exists() else model
+
+    def _index_encoder(self) -> "Encoder":
+        from step_index.search.encoder import Encoder
+
+        file = self.tuned.encoder(_encoder())
+        if not file.exists():
+            return _encoder()
+        try:
+            return Encoder(file.parent)
+        except Exception as error:  # onnxruntime's and tokenizers' errors share no other base class
+            raise UserError(
+                f"The encoder that was tuned to this project is damaged ({file.parent}).",
+                "Go back to the shipped one with: bddassist train --reset",
+            ) from error
 
 
 @cache

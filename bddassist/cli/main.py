@@ -15,9 +15,11 @@ COMMANDS = {
     "check": "find undefined, ambiguous, unused and near-duplicate steps",
     "run": "run scenarios",
     "stub": "write a pending step for every undefined line",
+    "glue": "draft the code of missing steps",
     "graph": "print the scenarios as a graph of states and actions",
     "gaps": "propose scenarios worth adding",
     "models": "list and download models",
+    "train": "fine-tune the models on this project",
 }
 CANNOT_DO_IT = 2
 INTERRUPTED = 130

@@ -14,8 +14,8 @@ from bddassist.matching.layout import Pair, Tokens, batch, lay_out, request_toke
 from bddassist.matching.request import Request
 from bddassist.matching.slots import Expectation, expectations
 from bddassist.matching.values import read_value
-from models.recipe.descent import descend
-from models.recipe.export import export
+from bddassist.tuning.networks.descent import descend
+from bddassist.tuning.networks.export import export
 from models.recipe.libraries import Example, Library, Mark
 from models.recipe.network import BASE, MASKED, Network
 from models.recipe.noise import Noise

@@ -1,10 +1,11 @@
-"""The training loop that both networks share."""
+"""The training loop of the encoder and the reader."""
 
-import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import torch
+
+from bddassist.tuning.progress import shown
 
 Batch = TypeVar("Batch")
 WARM_UP = 0.04
@@ -20,8 +21,8 @@ def descend(
     network.to(PRECISION)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     optimiser = torch.optim.AdamW([exact[name] for name in trained], rate, betas=(0.9, 0.98), fused=True)
-    recent, started = torch.zeros(1), time.monotonic()
-    for step, batch in enumerate(batches, 1):
+    recent = torch.zeros(1)
+    for step, batch in enumerate(bar := shown(batches, "Training"), 1):
         done = step / (len(batches) + 1)
         optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         losses = loss_of(batch)
@@ -33,11 +34,6 @@ def descend(
         with torch.no_grad():
             for name, weight in trained.items():
                 weight.copy_(exact[name])
-        recent = recent + losses.detach() / 100
-        if step % 100 == 0:
-            print(
-                f"{step}/{len(batches)} loss {recent.numpy().round(3)} {time.monotonic() - started:.0f} s",
-                flush=True,
-            )
-            recent = torch.zeros(1)
+        recent = recent + (losses.detach() - recent) / min(step, 1 + len(batches) // 20)
+        bar.set_postfix_str(f"loss {recent.numpy().round(3)}", refresh=False)
     network.float().load_state_dict(exact)

@@ -4,11 +4,16 @@ import tempfile
 from pathlib import Path
 
 import torch
-from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization import QuantType, quantize_dynamic
 
 
 def export(
-    network: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], folder: Path
+    network: torch.nn.Module,
+    inputs: dict[str, torch.Tensor],
+    outputs: list[str],
+    folder: Path,
+    *,
+    finely: bool = False,
 ) -> None:
     axes = {name: {i: f"{name}{i}" for i in range(tensor.dim())} for name, tensor in inputs.items()}
     folder.mkdir(parents=True, exist_ok=True)
@@ -24,5 +29,8 @@ def export(
             opset_version=17,
             dynamo=False,
         )
-        # 7 bits of range: processors without VNNI overflow on the eighth.
-        quantize_dynamic(whole, folder / "model.onnx", per_channel=True, reduce_range=True)
+        # Signed weights are the quickest, but processors without VNNI overflow on their eighth bit.
+        kind = QuantType.QUInt8 if finely else QuantType.QInt8
+        quantize_dynamic(
+            whole, folder / "model.onnx", per_channel=True, reduce_range=not finely, weight_type=kind
+        )

@@ -1,0 +1,1 @@
+"""All that needs torch. It must not import FAISS, whose OpenMP clashes with that of torch on macOS."""

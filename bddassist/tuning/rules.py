@@ -1,0 +1,43 @@
+"""Rewordings that need no model. They add no new words, but keep the encoder from forgetting a step."""
+
+from bddassist.matching.results import Candidate
+from step_index.search.entry import CODE_WORDS, Entry
+from step_index.search.syntax import NEGATIONS
+from step_index.search.wording import words
+
+
+def in_keywords(step: Candidate, entry: Entry) -> str:
+    """driver brakes for 3 seconds"""
+    pieces = (
+        _telling(part) if isinstance(part, str) else (step.values[part].text or "").strip()
+        for part in step.definition.pattern.parts
+    )
+    return " ".join(filter(None, pieces))
+
+
+def values_first(step: Candidate, entry: Entry) -> str:
+    """3: the driver brakes for seconds"""
+    return f"{_values(step)}: {entry.own_words}" if _values(step) else f"make it so that {step.text}"
+
+
+def as_documented(step: Candidate, entry: Entry) -> str:
+    """The doc string's first sentence, or else the function's name, and the values."""
+    summary = entry.definition.doc.strip().split("\n")[0].split(". ")[0].rstrip(".")
+    name = summary or _telling(entry.definition.function)
+    # One function may serve a step and its opposite, and a name of one word says too little.
+    if len(name.split()) < 2 or NEGATIONS.isdisjoint(words(name)) != NEGATIONS.isdisjoint(
+        words(entry.own_words)
+    ):
+        return f"please see to it that {step.text}"
+    return f"{name} {_values(step)}".strip()
+
+
+RULES = (as_documented, in_keywords, values_first)
+
+
+def _telling(text: str) -> str:
+    return " ".join(word for word in words(text) if word not in CODE_WORDS)
+
+
+def _values(step: Candidate) -> str:
+    return ", ".join(value.text.strip() for value in step.values if value.text)
