@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from bddassist.agent import guide, tools  # noqa: F401  (tools: fills the toolbox)
+from bddassist.agent import guide, opinion, tools  # noqa: F401  (tools: fills the toolbox)
 from bddassist.agent.events import Call, Entry, Option, Said, Trouble
 from bddassist.agent.offers import undefined_steps
+from bddassist.agent.operations.answers import waiting_lines
 from bddassist.agent.pending import Pending, Question
 from bddassist.agent.store import Chat, read_chat
 from bddassist.agent.toolbox import use
@@ -19,7 +21,7 @@ from bddassist.workspace import Workspace
 from step_index.errors import UserError
 
 if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
+    from bddassist.llm.model import LanguageModel
 
 Arguments = ParamSpec("Arguments")
 LONGEST_MESSAGE = 100_000
@@ -32,12 +34,13 @@ class Conversation:
     def __init__(
         self,
         workspace: Workspace,
-        model: "Callable[[], BaseChatModel | None]" = lambda: None,
+        model: "Callable[[], LanguageModel | None]" = lambda: None,
         chat_id: str | None = None,
     ) -> None:
         root = workspace.project.root
         self._model = model
         self._acting = threading.Lock()
+        self._consultation: opinion.Errand | None = None
         self._turn = Turn(workspace, read_chat(root, chat_id) if chat_id else Chat(root))
         if not chat_id:
             self._turn.say(guide.GREETING)
@@ -86,6 +89,15 @@ class Conversation:
     def activity(self) -> str:
         return self._turn.activity
 
+    @property
+    def consulting(self) -> bool:
+        """The language model is looking at the steps that wait, and may yet replace them."""
+        return self._consultation is not None and self._consultation.is_running
+
+    def wait_for_opinion(self) -> None:
+        if self._consultation:
+            self._consultation.wait()
+
     def suggestions(self) -> tuple[Option, ...]:
         return guide.suggestions(self._turn)
 
@@ -103,6 +115,7 @@ class Conversation:
     ) -> tuple[Entry, ...]:
         """Returns the new entries."""
         with self._acting:
+            self.cancel()
             turn = self._turn = Turn(self._turn.workspace, self._turn.chat)
             before, asked = len(turn.chat.entries), turn.pending
             try:
@@ -113,14 +126,15 @@ class Conversation:
                     turn.wait_for(None)  # a question is asked once
             except UserError as error:
                 turn.report(error)
-            try:
-                self._store()
-            except UserError as error:
-                turn.report(error)
+            self._store_or_report()
+            if opinion.is_wanted(turn) and (model := self._model()):
+                self._consultation = opinion.Errand(lambda: self._consult(turn, model), opinion.SECONDS)
             return self.entries[before:]
 
     def cancel(self) -> None:
         self._turn.cancel.set()
+        if self._consultation:
+            self._consultation.stop.set()
 
     def refresh(self) -> None:
         """Takes up what has been stored for this chat from elsewhere."""
@@ -134,15 +148,35 @@ class Conversation:
         from bddassist.agent import loop
 
         loop.warm_up(self._turn)
+        if model := self._model():
+            opinion.weight_of(self._turn.workspace.adviser(model))
+
+    def _consult(self, turn: Turn, model: "LanguageModel") -> None:
+        lines = waiting_lines(turn)
+        reviewed = opinion.reviewed(turn, lines, model)
+        with self._acting:
+            if reviewed != lines == waiting_lines(turn) and not turn.cancel.is_set():
+                opinion.revise(turn, reviewed)
+                self._store_or_report()
 
     def _hear(self, turn: Turn, text: str) -> None:
         from bddassist.agent import loop  # LangChain takes over a second to import
 
         if len(text) > LONGEST_MESSAGE:
-            raise UserError("That message is too long.", "Send one scenario at a time, or upload the table.")
+            raise UserError(
+                f"That message has more than {LONGEST_MESSAGE:,} characters.",
+                "Send one scenario at a time, or upload the table.",
+            )
         turn.emit(Said(text=text))
-        self._store()  # what follows may take long, and the words must outlive a crash
+        with suppress(UserError):  # with a full disk the chat goes on, and says so when the turn ends
+            self._store()  # what follows may take long, and the words must outlive a crash
         loop.respond(turn, text, self._model())
+
+    def _store_or_report(self) -> None:
+        try:
+            self._store()
+        except UserError as error:
+            self._turn.report(error)
 
     def _store(self) -> None:
         if not self._turn.chat.write():

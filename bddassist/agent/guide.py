@@ -55,7 +55,7 @@ def question_about(pending: Card | Proposal) -> str:
     if line.status == "missing":
         if nearest_is_plausible(line):
             return f"I found no step that says that. Did you mean “{line.offers[0].text}”?"
-        return "I found no step that says that. Try other words, or keep yours as a step still to be written."
+        return "I found no step that says that. Try other words, or propose it as a new step."
     if line.status == "ask":
         return "I am not sure of this one. Is it what you mean?"
     if pending.replaces and pending.at is not None:

@@ -14,7 +14,10 @@ SEEN_VALUES = 8
 
 def line_of(turn: Turn, wish: Step, match: Match) -> Line:
     shown = match.candidates[: ALTERNATIVES + (match.status != "missing")]
-    return Line(wish=wish, status=match.status, offers=tuple(offer_of(turn, each) for each in shown))
+    line = Line(wish=wish, status=match.status, offers=tuple(offer_of(turn, each) for each in shown))
+    if match.status != "ready":
+        turn.unsure[line] = match
+    return line
 
 
 def sure_line(turn: Turn, candidate: Candidate, wish: Step | None = None) -> Line:
@@ -32,6 +35,7 @@ def offer_of(turn: Turn, candidate: Candidate) -> Offer:
             label=slot.name.replace("_", " ") or f"value {index + 1}",
             text=value.text,
             note=value.note,
+            doubtful=value.doubtful,
             choices=slot.choices,
             seen=seen[:SEEN_VALUES],
             needed=index in candidate.missing,
@@ -44,6 +48,7 @@ def offer_of(turn: Turn, candidate: Candidate) -> Offer:
         text=candidate.text,
         blanks=tuple(blanks),
         probability=candidate.probability,
+        caution=candidate.caution,
         doc=definition.doc or "",
         takes_table=definition.takes_table,
         table_columns=definition.table_columns,
@@ -52,8 +57,9 @@ def offer_of(turn: Turn, candidate: Candidate) -> Offer:
 
 
 def candidate_of(turn: Turn, offer: Offer) -> Candidate:
-    values = tuple(Value(blank.text, blank.note) for blank in offer.blanks)
-    return Candidate(definition_of(turn, offer.definition), offer.type, values, offer.text, offer.probability)
+    values = tuple(Value(blank.text, blank.note, blank.doubtful) for blank in offer.blanks)
+    definition = definition_of(turn, offer.definition)
+    return Candidate(definition, offer.type, values, offer.text, offer.probability, offer.caution)
 
 
 def definition_of(turn: Turn, definition_id: str) -> Definition:

@@ -17,6 +17,7 @@ class Blank(Frozen):
     label: str
     text: str | None
     note: str = ""  # how it differs from the person's words
+    doubtful: bool = False  # the person should look at it
     choices: tuple[str, ...] = ()  # if any, the only values allowed
     seen: tuple[str, ...] = ()  # values that the project's scenarios use here
     needed: bool = False
@@ -30,6 +31,7 @@ class Offer(Frozen):
     text: str
     blanks: tuple[Blank, ...] = ()
     probability: float = 1.0
+    caution: str = ""  # why it may not do what it says
     doc: str = ""
     takes_table: bool = False
     table_columns: tuple[str, ...] = ()

@@ -60,14 +60,16 @@ def _card(line: Line) -> Iterator[str]:
             yield from _notes(line)
             yield from (f"       {text}" for text in offer.doc.splitlines()[:1])
     if line.status == "missing":
-        yield "Say a number, other words, or “keep my words”."
+        yield f"Say {'a number, ' * bool(line.offers)}other words, or “propose it” to ask the developers for it."
     elif not line.missing:
         yield "Say yes or no, another number, or a correction."
 
 
 def _notes(line: Line) -> Iterator[str]:
-    return (
-        f"       {blank.label}: {blank.note}"
-        for blank in (line.offer.blanks if line.offer else ())
-        if blank.note
-    )
+    for blank in line.offer.blanks if line.offer else ():
+        if blank.doubtful:
+            yield f"       Please check {blank.label}: {blank.note or blank.text}"
+        elif blank.note:
+            yield f"       {blank.label}: {blank.note}"
+    if line.offer and line.offer.caution:
+        yield f"       Careful: {line.offer.caution}"

@@ -7,7 +7,7 @@ from threading import Event as Signal
 from typing import Any, Literal
 
 from bddassist.agent.events import Call, Entry, Event, Option, Reply, Trouble, Work
-from bddassist.agent.pending import Card, Pending, Proposal, Question
+from bddassist.agent.pending import Card, Line, Pending, Proposal, Question
 from bddassist.agent.state import State, Version
 from bddassist.agent.store import Chat
 from bddassist.matching.results import Context, Match
@@ -27,6 +27,7 @@ class Turn:
     cancel: Signal = field(default_factory=Signal)
     activity: str = ""
     by_model: bool = False  # the language model chose what is being done, not the person
+    unsure: dict[Line, Match] = field(default_factory=dict)  # what a second opinion could improve
     _unreported: bool = False  # the work has changed since the last entry
     _matches: dict[tuple[str, StepType | None, Context], Match] = field(default_factory=dict)
 
@@ -53,6 +54,8 @@ class Turn:
 
     def match(self, text: str, type: StepType | None = None, context: Context | None = None) -> Match:
         """Routing and splitting ask about the same words several times in one turn."""
+        if self.cancel.is_set():
+            raise UserError("I have stopped.", "Go on whenever you like.")
         question = (text, type, context or self.context)
         if question not in self._matches:
             self._matches[question] = self.workspace.matcher.match(*question)

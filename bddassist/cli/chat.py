@@ -5,10 +5,10 @@ import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from bddassist.agent.conversation import Conversation
-from bddassist.agent.events import Entry
+from bddassist.agent.events import Entry, Reply
 from bddassist.agent.store import list_chats
 from bddassist.agent.terminal import event_lines, pending_lines, printable
 from bddassist.cli.options import add_llm_option
@@ -46,16 +46,33 @@ def run(options: Namespace) -> int:
     chat = Conversation(
         workspace, lambda: loader.model, stored[0].id if options.resume == "" else options.resume
     )
+    if loader.status.notice:
+        _print([loader.status.notice])
     _show(chat, chat.entries[-RECALLED_ENTRIES:])
     with ThreadPoolExecutor(1) as worker:
         for message in _typed(chat) if sys.stdin.isatty() else _piped(sys.stdin):
-            answer = worker.submit(chat.send, message)
-            try:
-                answer.result()
-            except KeyboardInterrupt:  # stops the run or the model, and not the chat
-                chat.cancel()
-            _show(chat, answer.result())
+            _await(chat, worker.submit(_answer, chat, message))
     return 0
+
+
+def _answer(chat: Conversation, message: str) -> None:
+    """The next line is read only after any second opinion, so that a yes means the card last shown."""
+    waiting = chat.pending
+    entries = chat.send(message)
+    is_list = any(isinstance(entry.event, Reply) and entry.event.options for entry in entries)
+    # Two numbered lists at once would leave open which of them a number means.
+    _show(chat, entries, with_pending=not is_list or chat.pending != waiting)
+    chat.wait_for_opinion()
+    if entries and (revised := chat.entries[entries[-1].id + 1 :]):
+        _show(chat, revised)
+
+
+def _await(chat: Conversation, answer: Future[None]) -> None:
+    try:
+        answer.result()
+    except KeyboardInterrupt:  # stops the run or the model, and not the chat
+        chat.cancel()
+        answer.result()
 
 
 def _typed(chat: Conversation) -> Iterator[str]:
@@ -86,10 +103,9 @@ def _piped(lines: Iterable[str]) -> Iterator[str]:
         yield message
 
 
-def _show(chat: Conversation, entries: Iterable[Entry]) -> None:
-    _print(
-        [*(line for entry in entries for line in event_lines(entry.event)), *pending_lines(chat.pending), ""]
-    )
+def _show(chat: Conversation, entries: Iterable[Entry], with_pending: bool = True) -> None:
+    said = [line for entry in entries for line in event_lines(entry.event)]
+    _print([*said, *pending_lines(chat.pending if with_pending else None), ""])
 
 
 def _print(lines: Iterable[str]) -> None:

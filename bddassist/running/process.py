@@ -24,6 +24,7 @@ KEPT_BYTES = 20_000  # of each end of the output
 GRACE_SECONDS = 2  # for the project's clean-up hooks, once interrupted
 POLL_SECONDS = 0.05
 MARK = "BDDASSIST_RUN"
+SECRETS = ("BDDASSIST_LLM_KEY", "BDDASSIST_SECRET", "BDDASSIST_DEVELOPER_SECRET")  # a step could print them
 
 Stop = Literal["timeout", "cancelled"]
 
@@ -90,7 +91,7 @@ def project_environment(project: Project) -> dict[str, str]:
         return os.pathsep.join(filter(None, [*map(str, folders), os.environ.get(name)]))
 
     return {
-        **os.environ,
+        **{name: value for name, value in os.environ.items() if name not in SECRETS},
         "PATH": before("PATH", [project.interpreter.parent]),
         "PYTHONPATH": before("PYTHONPATH", project.python_path),
         "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),  # keeps __pycache__ out of the project

@@ -108,5 +108,11 @@ def _run(
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="bddassist-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix="bddassist-", ignore_cleanup_errors=True) as folder:
+            yield Path(folder).resolve()
+    except OSError as error:
+        raise UserError(
+            f"The run's temporary files could not be written: {error.strerror}.",
+            "Check that the disk has room, then run it again.",
+        ) from error

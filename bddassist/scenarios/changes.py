@@ -6,12 +6,15 @@ import os
 import secrets
 import shutil
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from bddassist.scenarios.parts import Frozen
 from step_index.errors import UserError
 
+STAGED = ".bddassist-"
+ABANDONED_SECONDS = 60
 _writing = threading.Lock()  # two tabs must not both pass the check before either writes
 
 
@@ -61,10 +64,11 @@ class Change(Frozen):
             try:
                 for edit in self.edits:
                     target = inside(root, edit.file)
-                    staged[target] = target.with_name(f".{secrets.token_hex(8)}.tmp")
+                    staged[target] = target.with_name(f"{STAGED}{secrets.token_hex(8)}.tmp")
                     _stage(edit.after, staged[target], target)
                 for edit in self.edits:
-                    if read_text(root, edit.file) != edit.before:
+                    # It is as `after` where a process was killed while it applied this very change.
+                    if read_text(root, edit.file) not in (edit.before, edit.after):
                         raise UserError(
                             f"{edit.file} has changed since this was shown, so nothing was written.",
                             "Save again to see the change against the file as it is now.",
@@ -124,6 +128,7 @@ def _span(start: int, end: int) -> str:
 
 def _stage(text: str, temporary: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
+    _clear_abandoned(target.parent)
     with temporary.open("xb") as stream:
         stream.write(text.encode("utf-8"))
         stream.flush()
@@ -131,3 +136,11 @@ def _stage(text: str, temporary: Path, target: Path) -> None:
     if target.exists():
         target.open("ab").close()  # replacing would ignore that a file is read-only
         shutil.copymode(target, temporary)
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """What a killed process had staged."""
+    for file in folder.glob(f"{STAGED}*.tmp"):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > ABANDONED_SECONDS:
+                file.unlink()

@@ -6,8 +6,10 @@ import io
 import math
 import re
 import unicodedata
+import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
@@ -16,8 +18,11 @@ from bddassist.scenarios.parts import Table
 from step_index.errors import UserError
 
 MOST_ROWS = 1000
+MOST_BYTES = 20_000_000  # of a file, and of a workbook once unpacked
 SEPARATORS = "\t;,"  # on a tie the earlier wins: commas also occur inside numbers and sentences
 UNIT = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]$")  # as in the header "mass (kg)"
+
+TOO_MANY_ROWS = (f"The table has more than {MOST_ROWS} rows.", "Keep the rows that matter.")
 
 Rows = list[list[str]]
 
@@ -28,6 +33,7 @@ def read_table(text: str, columns: Sequence[str] = ()) -> Table:
 
 
 def read_table_file(name: str, data: bytes, columns: Sequence[str] = ()) -> Table:
+    _require_small(name, len(data))
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         sheets = [sheet for sheet in _sheets(name, data) if sheet]
@@ -45,7 +51,7 @@ def read_table_file(name: str, data: bytes, columns: Sequence[str] = ()) -> Tabl
 def looks_like_table(text: str) -> bool:
     """Several lines of short cells, as against sentences that happen to hold commas."""
     try:
-        rows = _split(text, ())
+        rows = _split(text, ())[:MOST_ROWS]  # one that is too long is still a table
         table = _table(rows, ())
     except UserError:
         return False
@@ -60,7 +66,17 @@ def looks_like_table(text: str) -> bool:
     )
 
 
+def _require_small(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise UserError(
+            f"{name} holds more than {MOST_BYTES // 1_000_000} MB.",
+            "Copy the rows that matter to a new file.",
+        )
+
+
 def _split(text: str, columns: Sequence[str]) -> Rows:
+    if text.count("\n") > MOST_ROWS * 20:  # most could be empty, or breaks within a cell
+        raise UserError(*TOO_MANY_ROWS)
     text = re.sub(r"(?m)^(```\w*|\"?sep=.\"?)[ \t]*\r?$", "", text.removeprefix("\ufeff"))
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if lines and lines[-1].startswith("|"):
@@ -116,9 +132,9 @@ def _best_match(rows: Rows, columns: Sequence[str]) -> int:
 def _table(rows: Rows, columns: Sequence[str]) -> Table:
     if not rows:
         raise UserError("The table is empty.", "Give a row of column names, then the rows.")
-    if len(rows) > MOST_ROWS:
-        raise UserError(f"The table has more than {MOST_ROWS} rows.", "Keep the rows that matter.")
-    header, *body = rows[_header_index(rows, columns) :]
+    header, *body = rows[_header_index(rows[:MOST_ROWS], columns) :]
+    if len(body) > MOST_ROWS:
+        raise UserError(*TOO_MANY_ROWS)
     for number, row in enumerate(body, 1):
         if len(row) > len(header):
             raise UserError(
@@ -163,6 +179,8 @@ def _ends_in_total(body: Rows) -> bool:
 def _sheets(name: str, data: bytes) -> list[Rows]:
     import openpyxl  # slow to import, and seldom needed
 
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _require_small(name, sum(part.file_size for part in archive.infolist()))
     try:
         book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
     except Exception as error:  # it raises whatever its zip and XML libraries do

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from bddassist.agent import confirming, guide
+from bddassist.agent.events import Call
 from bddassist.agent.offers import candidate_of, offer_of
 from bddassist.agent.operations import joining
 from bddassist.agent.pending import Blank, Card, Confirmation, Line, Proposal
 from bddassist.agent.requests import read_line
+from bddassist.agent.toolbox import use
 from bddassist.agent.turn import Turn, button
 from bddassist.matching.results import Candidate
 from step_index.errors import UserError
@@ -27,8 +29,10 @@ def confirm(turn: Turn) -> None:
             joining.join_proposal(turn, proposal)
         case Card() as card:
             card = with_nearest(card)
-            if card.line.missing or not card.line.offer:
+            if card.line.missing:
                 present(turn, card)
+            elif not card.line.offer:
+                use(turn, Call(tool="propose_step"))
             else:
                 joining.join_card(turn, card)
         case _:
@@ -55,9 +59,7 @@ def decline(turn: Turn) -> None:
 def none_of_these(turn: Turn, line: int = 0) -> None:
     """Leaves the person's own words on offer, as a step that the project lacks."""
     turn.wait_for(_with_line(turn, line, Line(wish=line_at(turn, line).wish, status="missing")))
-    turn.say(
-        "Then the project may not have this step. Try other words, or keep yours for a developer to write."
-    )
+    turn.say("Then the project may not have this step. Try other words, or propose it as a new step.")
 
 
 def keep_wording(turn: Turn) -> None:

@@ -69,12 +69,13 @@ def _learn(turn: Turn, lines: Sequence[Line]) -> None:
 
 
 def _follow_up(turn: Turn, change: str, lines: Sequence[Line]) -> None:
-    done = f"I have {change}."
+    done, options = f"I have {change}.", []
     if any(not line.offer for line in lines):
-        done += " A developer has to write what the project lacks before it can run."
+        done += " It cannot run until a developer has written what the project lacks."
+        options.append(button("Propose it as a new step", "propose_step"))
     if not _ask_for_attachment(turn, done, lines):
         others = enumerate(turn.state.work.others)
-        options = [button(f"Look at “{draft.title}”", "switch_scenario", index=i) for i, draft in others]
+        options += [button(f"Look at “{draft.title}”", "switch_scenario", index=i) for i, draft in others]
         turn.say(f"{done} {guide.what_next(turn.draft)}", options=options, tone="success")
     if turn.draft.example_rows:
         for fault in example_faults(turn.project, turn.draft)[:1]:
