@@ -1,10 +1,11 @@
 # make run [PROJECT=folder]   install what is missing, and open the web app
-# make test                   run the tests
+# make test [TESTS=options]   run the tests, two at a time
 # make lint                   ruff, mypy and import-linter
 # make llm                    build llama.cpp, if that failed the first time
 # make requirements           pin the dependencies in pyproject.toml again
 
 PYTHON ?= python3
+TESTS ?= --numprocesses 2 --dist loadfile
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint requirements.txt
 # Leaves out the parts of llama.cpp that we do not use. Add your own, such as -DGGML_CUDA=ON, to CMAKE_ARGS.
@@ -20,7 +21,7 @@ install: .venv/installed
 
 test: install
 	@$(BIN)/python -m tests.web.driver || echo "Chromium could not be installed, so the browser tests are skipped."
-	$(BIN)/python -m pytest -ra
+	$(BIN)/python -m pytest -ra $(TESTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -28,22 +29,24 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-llm: | $(BIN)/python
-	@echo "Building llama.cpp, which runs the language model. This takes 3 to 8 minutes, once."
+llm: | $(BIN)/pip
+	@echo "Building llama.cpp, which runs the language model. The first time, this takes 3 to 8 minutes."
 	@CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" $(INSTALL) --quiet llama-cpp-python
 
-requirements: | $(BIN)/python
+requirements: | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --extra llm --extra dev \
 		--custom-compile-command "make requirements" --output-file requirements.txt pyproject.toml
 
-.venv/installed: pyproject.toml requirements.txt | $(BIN)/python
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing bddassist and its libraries in .venv. The first time, this takes a few minutes."
 	$(INSTALL) --editable ".[dev]"
 	@$(MAKE) --no-print-directory llm || echo "llama.cpp could not be built, so bddassist goes on without a \
 	language model. Install a C++ compiler, then try again with: make llm"
 	@touch $@
 
-$(BIN)/python:
+# Not python: where the venv module is incomplete, that is left behind by the failed attempt.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 	"bddassist needs Python 3.11 or newer. Name one like this: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
