@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from bddassist.cli.options import add_llm_option
+from bddassist.cli.team import add_team_options, server_flags
 from bddassist.llm.loader import source_of
 from bddassist.web import APP_FOLDER
 from step_index.errors import UserError
@@ -15,12 +16,14 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
     add_llm_option(parser)
+    add_team_options(parser)
 
 
 def run(options: Namespace) -> int:
     from streamlit.web.cli import main as streamlit
 
     source_of(options.llm)
+    options.project = options.project.expanduser()
     if not options.project.is_dir():
         raise UserError(f"There is no folder {options.project}.", "Name the project's folder.")
     if not 0 <= (options.port or 0) < 2**16:
@@ -30,10 +33,8 @@ def run(options: Namespace) -> int:
         os.environ["BDDASSIST_PROJECT"] = str(options.project.resolve())
     if options.no_browser:
         os.environ["BDDASSIST_NO_BROWSER"] = "1"
-    # These two are in config.toml as well, but only flags outrank STREAMLIT_* variables meant for other apps.
-    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    if options.port is not None:
-        flags.append(f"--server.port={options.port}")
+    # These are in config.toml as well, but only flags outrank STREAMLIT_* variables meant for other apps.
+    flags = [*server_flags(options), "--browser.gatherUsageStats=false"]
     try:
         streamlit(["run", str(APP_FOLDER / "app.py"), *flags], standalone_mode=False)
     except SystemExit as exit:

@@ -2,6 +2,6 @@
 
 import os
 
-# llama.cpp's threads meet thousands of times a token. If they spin meanwhile, as they do by default, any
-# other busy program slows them a hundredfold. OpenMP reads this when it is loaded, so it is set first of all.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# llama.cpp's threads meet thousands of times a token. If they spin meanwhile for as long as they do by
+# default, any other busy program slows them a hundredfold. OpenMP reads this once, when it is loaded.
+os.environ.setdefault("GOMP_SPINCOUNT", "300")

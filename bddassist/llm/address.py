@@ -38,11 +38,7 @@ class Address:
 
     @property
     def on_this_computer(self) -> bool:
-        name = urlsplit(self.url).hostname or ""
-        try:
-            return ip_address(name).is_loopback
-        except ValueError:
-            return name == "localhost"
+        return is_loopback(urlsplit(self.url).hostname or "")
 
     @property
     def notice(self) -> str:
@@ -50,3 +46,10 @@ class Address:
             return ""
         manner = "" if self.url.startswith("https") else ", unencrypted,"
         return f"Messages, steps and their code leave this computer: they are sent{manner} to {self.host}."
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,18 +1,23 @@
-"""Admits only the user's own browser: the app writes files and runs code."""
+"""Admits only browsers that know a secret: the app writes files and runs code."""
 
-import hashlib
 import os
 import secrets
+from functools import cache
+from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from step_index.folders import data_folder
+from bddassist.web.keys import Key, own_key, team_keys
+from step_index.errors import UserError
 
+TEAM_VARIABLE = "BDDASSIST_TEAM_URL"
 HEALTH = "/_stcore/health"
-COOKIE_SECONDS = 30 * 24 * 3600
+SIGN_IN = "/sign-in"
+BROWSER_COOKIE = "bddassist-browser"
+DAY = 24 * 3600
 HEADERS = [
     # Whatever ends up on a page, the browser fetches nothing from elsewhere, and no other site can frame it.
     (
@@ -21,36 +26,66 @@ HEADERS = [
     ),
     (b"referrer-policy", b"same-origin"),
 ]
-ASK_FOR_SECRET = """<!doctype html><html lang="en"><meta charset="utf-8"><title>bddassist</title>
+FORM = """<!doctype html><html lang="en"><meta charset="utf-8"><title>bddassist</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <body style="font: 16px/1.5 system-ui; max-width: 28rem; margin: 20vh auto; padding: 1rem">
-<h1>This bddassist is private</h1>
-<p>{}Open the link that was printed when it started, or paste the secret from the end of that link.
+<h1>{title}</h1>
+<p>{text}
 <form><label>Secret <input name="secret" type="password" autofocus required></label>
 <button>Open</button></form>
 """
 
 
-def secret() -> str:
-    """Made once and kept, so that links and open tabs outlive a restart."""
-    if chosen := os.environ.get("BDDASSIST_SECRET"):
-        return chosen
-    path = data_folder() / "secret"
-    path.touch(mode=0o600)
-    if not path.read_text("utf-8").strip():
-        path.write_text(secrets.token_urlsafe(24), "utf-8")
-    return path.read_text("utf-8").strip()
+def team_url() -> str:
+    """The address under which a team opens the app; empty on one's own computer."""
+    return os.environ.get(TEAM_VARIABLE, "")
+
+
+def for_team() -> bool:
+    return bool(team_url())
+
+
+def team_address(text: str) -> str:
+    """As a browser would send it, from what someone typed."""
+    try:
+        parts = urlsplit(text.strip().lower())
+        plain = parts.hostname and parts.port != 0 and "@" not in parts.netloc and not parts.path.strip("/")
+        if plain and parts.scheme in ("http", "https"):
+            return f"{parts.scheme}://{parts.netloc.encode('idna').decode()}"
+    except ValueError:
+        pass
+    raise UserError(
+        "The team’s address must be the one that people open, with no path.",
+        "Write it as http://HOST:PORT or https://HOST.",
+    )
+
+
+@cache
+def keys() -> tuple[Key, ...]:
+    return team_keys() if for_team() else (own_key(),)
+
+
+def link(address: str, key: Key) -> str:
+    return f"{address}/?{urlencode({'secret': key.secret})}"
+
+
+def team_links() -> str:
+    """A secret that somebody chose stays out of the log."""
+    lines = [
+        f"  For {key.holders}: "
+        + (f"{team_url()}/ with the secret in {key.variable}" if key.is_chosen else link(team_url(), key))
+        for key in keys()
+    ]
+    return "\n".join(
+        ["bddassist is running. Only the developers’ link lets people change code.", "", *lines, ""]
+    )
 
 
 class Gate:
-    """ASGI middleware. The secret arrives once in the link, and from then on in a cookie."""
+    """ASGI middleware. A secret arrives once in the link, and from then on in a cookie."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.secret = secret()
-        self.ticket = hashlib.sha256(self.secret.encode()).hexdigest()
-        # Browsers share cookies among ports, so apps with other secrets need other names.
-        self.cookie = f"bddassist-{self.ticket[:8]}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -69,14 +104,32 @@ class Gate:
         if origin and origin.partition("://")[2] != request.headers.get("host"):
             return PlainTextResponse("Other sites may not use bddassist.", 403)
         given = request.query_params.get("secret")
-        if given is not None and _same(given.strip(), self.secret):
-            welcome = RedirectResponse(request.url.remove_query_params("secret"), 303)
-            welcome.set_cookie(self.cookie, self.ticket, COOKIE_SECONDS, httponly=True, samesite="lax")
-            return welcome
-        if request.scope["path"] == HEALTH or _same(request.cookies.get(self.cookie, ""), self.ticket):
+        if key := next((key for key in keys() if key.fits(given or "")), None):
+            return _welcome(request, key)
+        path, admitted = request.scope["path"], any(key.is_among(request.cookies) for key in keys())
+        if path == HEALTH or (admitted and path != SIGN_IN):
             return None
-        return HTMLResponse(ASK_FOR_SECRET.format("" if given is None else "That is not its secret. "), 401)
+        return _form(admitted, was_wrong=given is not None)
 
 
-def _same(given: str, expected: str) -> bool:
-    return secrets.compare_digest(given.encode(), expected.encode())
+def _welcome(request: HTTPConnection, key: Key) -> Response:
+    # Without scheme and host, which a proxy in front of us has changed.
+    page = "" if request.scope["path"] == SIGN_IN else quote(request.scope["path"].lstrip("/"))
+    query = request.url.remove_query_params("secret").query
+    welcome = RedirectResponse(f"/{page}?{query}".removesuffix("?"), 303)
+    cookies = [(key.cookie, key.ticket, 30)]
+    if for_team():
+        cookies.append((BROWSER_COOKIE, request.cookies.get(BROWSER_COOKIE) or secrets.token_hex(16), 400))
+    for name, value, days in cookies:
+        welcome.set_cookie(name, value, days * DAY, secure=team_url().startswith("https"), httponly=True)
+    return welcome
+
+
+def _form(admitted: bool, was_wrong: bool) -> Response:
+    title = "This bddassist is private"
+    text = "Open the link that was printed when it started, or paste the secret from the end of that link."
+    if for_team() and admitted:
+        title, text = "Sign in as a developer", "Paste the developers’ secret."
+    elif for_team():
+        text = "Ask whoever runs it for your team’s link or secret."
+    return HTMLResponse(FORM.format(title=title, text="That is not its secret. " * was_wrong + text), 401)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from bddassist.web.gate import secret
+from bddassist.web.keys import own_key
 from step_index.folders import data_folder
 from tests.web.driver import Chat
 
@@ -28,7 +28,7 @@ def test_nothing_is_served_without_the_secret(client, path):
 
 def test_the_link_lets_a_browser_in_and_leaves_the_address_bar(app, client):
     answer = client.get(app.link + "&chat=1")
-    assert answer.headers["location"] == f"{app.url}/?chat=1"
+    assert answer.headers["location"] == "/?chat=1"
     assert "HttpOnly" in answer.headers["set-cookie"]
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
     assert client.get("/").status_code == 200
@@ -59,9 +59,9 @@ def test_it_listens_on_loopback_only(app):
 
 
 def test_the_secret_is_kept_for_the_user_alone():
-    assert secret() == secret()
-    assert len(secret()) >= 32
-    assert os.name == "nt" or (data_folder() / "secret").stat().st_mode & 0o077 == 0
+    assert own_key() == own_key()
+    assert len(own_key().secret) >= 32
+    assert os.name == "nt" or (data_folder() / "user-secret").stat().st_mode & 0o077 == 0
 
 
 def test_the_secret_can_be_pasted(app, tab):
