@@ -4,8 +4,6 @@ The function is cut out of its file on disk, so nothing can retrieve it. What is
 that used it: the new step's pattern, parameters, name and file are all worked out from those.
 """
 
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from bddassist.glue.code.codebase import Codebase
 from bddassist.glue.code.editing import without_lines
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.queue import MissingStep, is_stub, word_lines
+from bddassist.glue.trial import copy_of
 from bddassist.glue.wording import word_step
 from bddassist.scenarios.parts import Step
 from bddassist.workspace import Workspace
@@ -29,14 +28,11 @@ class Case:
 
 
 @contextmanager
-def copy_of(folder: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch) / folder.name
-        ignore = shutil.ignore_patterns(".git", "node_modules")
-        shutil.copytree(folder, root, symlinks=True, ignore=ignore, copy_function=shutil.copyfile)
-        for each in (root, *root.rglob("*/")):
-            each.chmod(0o755)
-        yield Workspace(root)
+def opened_copy(folder: Path) -> Iterator[Workspace]:
+    with copy_of(folder.resolve()) as root:
+        workspace = Workspace(root)
+        assert workspace.index  # analysed once, whole, so that no later index has to be
+        yield workspace
 
 
 def cases(workspace: Workspace) -> list[Case]:

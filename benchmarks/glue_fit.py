@@ -9,7 +9,7 @@ import random
 from pathlib import Path
 
 import numpy as np
-from glue_cases import cases, copy_of, hidden
+from glue_cases import cases, hidden, opened_copy
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -25,11 +25,11 @@ DECAY = 0.3
 
 def samples(folder):
     """For each hidden step, the evidence for each candidate call and whether the original made it."""
-    with copy_of(folder) as workspace:
+    with opened_copy(folder) as workspace:
         found = cases(workspace)
         for case in random.Random(0).sample(found, min(MOST_CASES, len(found))):
             with hidden(workspace, case) as (missing, *_):
-                revision, means = Revision(workspace.project), Means(workspace.index)
+                revision, means = Revision(workspace.project), Means(workspace.index, workspace.encoder)
                 examples = similar_steps(revision, means.index, missing, missing.step.example)
                 evidence = gather(Work(revision, missing, means, examples=tuple(examples)))
                 made = {use.key for use in uses_of(case.function.body)}

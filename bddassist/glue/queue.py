@@ -8,7 +8,10 @@ from dataclasses import dataclass, replace
 from bddassist.glue.code.codebase import Codebase
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.wording import NewStep, joined, word_step
+from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.parts import Step
+from bddassist.scenarios.templates import bind
+from step_index.errors import UserError
 from step_index.features import Run, runs
 from step_index.model import Definition, StepType
 from step_index.project import Project
@@ -63,6 +66,14 @@ def missing_steps(project: Project) -> list[MissingStep]:
 def is_stub(function: Symbol | None) -> bool:
     statements = function.body.statements if function and _PENDING.search(function.code) else ()
     return len(statements) == 1 and bool(_PENDING.match(statements[0].text))
+
+
+def waits_for_code(project: Project, draft: Draft) -> bool:
+    """Whether one of its steps is a stub."""
+    row = draft.example_rows[0] if draft.example_rows else {}
+    found = filter(None, (bind(project, draft, step.filled(row)).definition for step in draft.all_steps))
+    suspects = [each for each in found if _PENDING.search(project.source(each.file))]
+    return any(is_stub(Codebase(project).function_at(each.file, each.line)) for each in suspects)
 
 
 def stubs(project: Project) -> Iterator[MissingStep]:
@@ -127,6 +138,23 @@ def places_of(
                     Step(type=step.type, text=written[step.line], table=table, doc_string=doc_string),
                     _row(run),
                 )
+
+
+def named(queue: Iterable[MissingStep], words: str) -> list[MissingStep]:
+    """By part of a step or line, or by the title or file of a scenario."""
+    wanted = words.casefold().strip()
+
+    def is_meant(missing: MissingStep) -> bool:
+        texts = [missing.title, *(f"{missing.step.type} {line}" for line in missing.step.lines)]
+        names = [name for place in missing.places for name in (place.scenario, place.file)]
+        is_named = any(f"/{name.casefold()}".endswith("/" + wanted.replace("\\", "/")) for name in names)
+        return is_named or any(wanted in text.casefold() for text in texts)
+
+    if found := list(filter(is_meant, queue)):
+        return found
+    raise UserError(
+        f"No missing step goes by “{words}”.", "Give some of its words, or the title or file of its scenario."
+    )
 
 
 def together(queue: Iterable[MissingStep], chosen: Collection[MissingStep]) -> list[MissingStep]:

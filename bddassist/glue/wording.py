@@ -11,7 +11,7 @@ from step_index.patterns import Kind
 from step_index.search.wording import words
 
 T = TypeVar("T")
-_VALUE = re.compile(
+_VALUE = (
     r"""(?<!\w)(?P<quote>["'])(?P<quoted>.*?)(?P=quote)(?!\w)"""
     rf"|(?P<placeholder>{PLACEHOLDER.pattern})"
     r"|(?<![\w.,:/-])(?:(?P<word>[0-9]+(?:[-:/][0-9]+)+|[0-9]+(?:\.[0-9]+){2,})|-?[0-9]+(?:\.[0-9]+)?)"
@@ -101,12 +101,13 @@ class NewStep(Frozen):
         return [self.changed(parts=(line,), parameters=(), lines=(line,)) for line in self.lines]
 
 
-def word_step(step: Step, rows: Sequence[Mapping[str, str]] = (), comment: str = "") -> NewStep:
-    """Quoted text, numbers and <placeholders> become parameters. `rows` are an outline's examples."""
+def word_step(step: Step, rows: Sequence[Mapping[str, str]] = (), values: Sequence[str] = ()) -> NewStep:
+    """Quoted text, numbers, <placeholders> and `values` become parameters. `rows` are an outline's."""
     parts: list[str | int] = []
     parameters: list[Parameter] = []
     text, end = step.text, 0
-    for found in _VALUE.finditer(text):
+    named = "".join(rf"|(?<!\w)(?i:{re.escape(value)})(?!\w)" for value in values if value)
+    for found in re.finditer(_VALUE + named, text):
         start, stop = found.span("quoted" if found["quote"] else 0)
         written = text[start:stop]
         examples = _distinct(fill(written, row) for row in rows or [{}])
@@ -121,7 +122,6 @@ def word_step(step: Step, rows: Sequence[Mapping[str, str]] = (), comment: str =
         parts=tuple(part for part in (*parts, text[end:]) if part != ""),
         parameters=tuple(parameters),
         lines=_distinct(fill(text, row).strip() for row in rows or [{}]),
-        comment=comment,
         table_columns=step.table[0] if step.table else None,
         takes_doc_string=step.doc_string is not None,
     ).renamed(())
@@ -183,7 +183,7 @@ def _name(written: str, before: str, after: str, kind: Kind) -> str:
     if kind in ("integer", "number") and following and following[0] not in SMALL_WORDS:
         return following[0]
     if not earlier and not before.strip():
-        return "name" if kind == "text" else "number"
+        return "number" if kind in ("integer", "number") else "name"
     if earlier and earlier[-1] in ("the", "a", "an") and following and following[0] not in SMALL_WORDS:
         return following[0]
     # The word after a subject is its verb, which makes a poor name.

@@ -8,6 +8,7 @@ from bddassist.agent.tools import (  # noqa: F401
     filing,
     going_back,
     learning,
+    proposing,
     questions,
     requesting,
     running,

@@ -52,7 +52,7 @@ class StepDraft:
         return (*weak, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
 
     @property
-    def sources(self) -> tuple[str, ...]:
+    def sources(self) -> tuple[tuple[str, str], ...]:
         """The steps and symbols that it draws on, each with its file and line."""
         if not self.body:
             return ()
@@ -62,7 +62,7 @@ class StepDraft:
         named = [
             (".".join(filter(None, [each.owner, each.signature])), each) for each in symbols if each.file
         ]
-        return tuple(dict.fromkeys(f"{name} ({each.file}:{each.line})" for name, each in (*steps, *named)))
+        return tuple(dict.fromkeys((name, f"{each.file}:{each.line}") for name, each in (*steps, *named)))
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Drafts:
         return replace(self, revision=revision, steps=steps)
 
     def edited(self, at: int, code: str) -> "Drafts":
-        """With the developer's code for one step. They may know better than the checks, but not the parser."""
+        """With the developer's code for a step. They may know better than the checks, but not the parser."""
         step = self.steps[at]
         assert step.work.evidence
         site = step.body.site if step.body else step.work.evidence.site

@@ -1,0 +1,102 @@
+"""bddassist glue: drafts the code of stubs and undefined lines."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from bddassist.agent.terminal import printable
+from bddassist.cli.notices import report_problems
+from bddassist.cli.options import add_llm_option
+from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_steps
+from bddassist.glue.drafting.graph import Means
+from bddassist.glue.queue import missing_steps, named, together
+from bddassist.glue.revision import Revision
+from bddassist.glue.trial import MOST_RUNS, try_out
+from bddassist.llm.loader import ModelLoader
+from bddassist.running.report import describe
+from bddassist.running.results import Run
+from bddassist.workspace import Workspace
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "steps",
+        nargs="*",
+        metavar="WHAT",
+        help="words of a missing step, a scenario's title or a feature file (default: every missing step)",
+    )
+    add_llm_option(parser)
+    parser.add_argument(
+        "--run",
+        action="store_true",
+        dest="tries",
+        help=f"run the drafts in their scenarios, on a copy, with up to {MOST_RUNS - 1} repairs",
+    )
+    parser.add_argument("--write", action="store_true", help="accept the code; with --run, only if it passes")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def run(options: Namespace) -> int:
+    workspace = Workspace(options.project)
+    project = workspace.project
+    report_problems(project)
+    queue = missing_steps(project)
+    wanted = together(queue, [each for words in options.steps for each in named(queue, words)] or queue)
+    drafts, result = Drafts(Revision(project)), None
+    if wanted:
+        loader = ModelLoader(options.llm)
+        means = Means(workspace.index, workspace.encoder, loader.wait())
+        _tell(loader.status.notice)
+        drafts = draft_steps(project, wanted, means, lambda missing: _tell(f"Drafting: {missing.title}"))
+    if options.tries and drafts.steps:
+        if project.interpreter_named_by:
+            _tell(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.")
+        trial = try_out(drafts)
+        drafts, result = trial.drafts, trial.run
+    is_written = bool(options.write and drafts.change.edits and (not result or result.passed))
+    if is_written:
+        drafts.change.apply(project.root)
+    if options.json:
+        print(json.dumps(_as_json(drafts, result) | {"written": is_written}))
+    elif wanted:
+        print(printable("\n".join(_lines(drafts, result))))
+        _tell(
+            "Written."
+            if is_written
+            else "Nothing was written." + " Add --write to accept." * (not options.write)
+        )
+    else:
+        _tell("No step is missing.")
+    is_done = is_written and not drafts.refused and all(step.body for step in drafts.steps)
+    return int(bool(wanted) and not is_done)
+
+
+def _lines(drafts: Drafts, result: Run | None) -> Iterator[str]:
+    yield drafts.change.diff
+    for step in drafts.steps:
+        yield step.missing.title
+        yield f"  {LABELS[step.author]}"
+        yield from (f"  Source: {name} ({place})" for name, place in step.sources)
+        yield from (f"  Doubt: {doubt}" for doubt in step.doubts)
+    yield from map(str, drafts.refused)
+    if result:
+        yield f"\nOn a copy of the project:\n{describe(result)}"
+
+
+def _as_json(drafts: Drafts, result: Run | None) -> dict[str, object]:
+    def described(step: StepDraft) -> dict[str, object]:
+        told = {name: getattr(step, name) for name in ("author", "code", "sources", "doubts")}
+        return {"step": step.missing.title, "lines": step.missing.step.lines, **told}
+
+    return {
+        "drafts": [described(step) for step in drafts.steps],
+        "refused": [str(error) for error in drafts.refused],
+        "run": result and result.model_dump(mode="json"),
+        "diff": drafts.change.diff,
+    }
+
+
+def _tell(text: str) -> None:
+    if text:
+        print(printable(text), file=sys.stderr)
