@@ -36,12 +36,13 @@ class Conversation:
         workspace: Workspace,
         model: "Callable[[], LanguageModel | None]" = lambda: None,
         chat_id: str | None = None,
+        owner: str = "",
     ) -> None:
         root = workspace.project.root
         self._model = model
         self._acting = threading.Lock()
         self._consultation: opinion.Errand | None = None
-        self._turn = Turn(workspace, read_chat(root, chat_id) if chat_id else Chat(root))
+        self._turn = Turn(workspace, read_chat(root, chat_id, owner) if chat_id else Chat(root, owner=owner))
         if not chat_id:
             self._turn.say(guide.GREETING)
 
@@ -141,7 +142,7 @@ class Conversation:
         with self._acting:
             chat = self._turn.chat
             if chat.revision:
-                self._turn.chat = read_chat(chat.root, chat.id)
+                self._turn.chat = read_chat(chat.root, chat.id, chat.owner)
 
     def warm_up(self) -> None:
         """Loads all that the first message needs. Worth doing on a thread while the person types."""

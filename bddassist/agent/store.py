@@ -2,7 +2,7 @@
 
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection
@@ -37,6 +37,7 @@ class Chat:
     entries: list[Entry] = field(default_factory=list)
     id: str = field(default_factory=_new_id)
     revision: int = 0  # 0: not stored yet
+    owner: str = ""  # on a team's server, the browser that it belongs to
 
     @property
     def title(self) -> str:
@@ -62,8 +63,8 @@ class Chat:
         work = self.state.work
         summary = (self.title, len(work.draft.steps), work.draft.is_saved, datetime.now(UTC).isoformat())
         database.execute(
-            "INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (chat_id, _key(self.root), self.revision + 1, *summary, self.state.model_dump_json()),
+            "INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (chat_id, _key(self.root), self.revision + 1, *summary, self.state.model_dump_json(), self.owner),
         )
         (stored,) = database.execute(
             "SELECT count(*) FROM chat_entries WHERE chat = ?", (chat_id,)
@@ -74,27 +75,30 @@ class Chat:
         )
 
 
-def read_chat(root: Path, chat_id: str) -> Chat:
+def read_chat(root: Path, chat_id: str, owner: str = "") -> Chat:
+    """Someone else's chat, whose address was passed on, comes as a copy."""
     with connect() as database:
         database.execute("BEGIN")  # both queries see the same revision
         row = database.execute(
-            "SELECT revision, state FROM chats WHERE id = ? AND project = ?", (chat_id, _key(root))
+            "SELECT revision, state, owner FROM chats WHERE id = ? AND project = ?", (chat_id, _key(root))
         ).fetchone()
         stored = database.execute("SELECT entry FROM chat_entries WHERE chat = ? ORDER BY number", (chat_id,))
         with suppress(ValidationError):
             if row:
                 entries = [Entry.model_validate_json(entry) for (entry,) in stored]
-                return Chat(root, State.model_validate_json(row[1]), entries, chat_id, row[0])
+                copy = Chat(root, State.model_validate_json(row[1]), entries, owner=owner)
+                return replace(copy, id=chat_id, revision=row[0]) if row[2] == owner else copy
     cause = "That chat is damaged and cannot be read." if row else "This project has no such chat."
     raise UserError(cause, "Pick another from the list of chats, or start a new one.")
 
 
-def list_chats(root: Path) -> list[ChatSummary]:
+def list_chats(root: Path, owner: str = "") -> list[ChatSummary]:
     """Newest first."""
     with connect() as database:
         rows = database.execute(
-            "SELECT id, title, steps, saved, updated FROM chats WHERE project = ? ORDER BY updated DESC",
-            (_key(root),),
+            "SELECT id, title, steps, saved, updated FROM chats WHERE project = ? AND owner = ? "
+            "ORDER BY updated DESC",
+            (_key(root), owner),
         ).fetchall()
     return [
         ChatSummary(id, title, steps, bool(saved), datetime.fromisoformat(updated))
