@@ -93,7 +93,7 @@ class Connection:
             f"It has {', '.join(served[:8])}{' and more' * (len(served) > 8)}.",
         )
 
-    async def _ask(self, messages: list[tuple[str, str]], options: dict[str, Any]) -> AIMessage:
+    async def _ask(self, messages: Sequence[tuple[str, str]], options: dict[str, Any]) -> AIMessage:
         """Leaves out the options that the server rejects, and remembers them once that has helped."""
         left_out = set(self.refused)
         while True:

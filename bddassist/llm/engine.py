@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
@@ -35,7 +35,7 @@ class Engine:
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._lock = Lock()
         self._job = Job("", "")
-        self._adapters: dict[str, llama_cpp.llama_adapter_lora_p] = {}
+        self._adapters: dict[str, Any] = {}
         self._parked: dict[Job, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self.tokens_read = 0
 
