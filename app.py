@@ -10,6 +10,7 @@ def navigate() -> None:
         [
             st.Page("pages/chat.py", title="Chat", icon=":material/forum:", default=True),
             st.Page("pages/steps.py", title="Steps", icon=":material/list:"),
+            st.Page("pages/missing.py", title="Missing steps", icon=":material/construction:"),
         ]
     )
 

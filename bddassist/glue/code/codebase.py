@@ -159,7 +159,7 @@ def _all_classes(symbol: Symbol) -> Iterator[Symbol]:
 def _sources(project: Project, suffix: str) -> Iterator[Source]:
     for path in project.files.ending(suffix):
         read = partial(_source, path.as_posix().removeprefix(project.root.as_posix()).lstrip("/"))
-        if source := project.files.parsed(path, Source, read, quietly=True):
+        if source := project.files.parsed(path, Source, read, glance=True):
             yield source
 
 

@@ -1,0 +1,88 @@
+"""The queue: each stub and undefined line, with what waits for it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import streamlit as st
+from markupsafe import Markup
+
+from bddassist.agent.guide import count
+from bddassist.catalogue.listing import Listing
+from bddassist.glue.queue import MissingStep, missing_steps, together
+from bddassist.glue.stubs import StubPlan, plan_stubs
+from bddassist.web import roles, session
+from bddassist.web.markup import diff, note, show, show_error, tag
+from bddassist.web.missing import review
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+
+PAGE = 15
+SIMILAR_STEPS = 3
+SCENARIOS_SHOWN = 3
+_queue_of = lru_cache(maxsize=2)(missing_steps)
+
+
+def draw(workspace: Workspace) -> None:
+    if done := st.session_state.pop(review.DONE, None):
+        show(note(done, "success"))
+    queue = _queue_of(workspace.project)
+    if not queue:
+        show(note("Every line has a step with code. Steps that testers propose in the chat appear here."))
+        return
+    undefined = [missing for missing in queue if not missing.stub]
+    waiting = {(place.file, place.scenario_line) for missing in queue for place in missing.places}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(note(f"{count(len(queue), 'step')} to write, for {count(len(waiting), 'scenario')}", "quiet"))
+        if undefined and roles.is_developer() and st.button("Make stubs of the undefined", size="small"):
+            session.show_dialog(_confirm_stubs, plan_stubs(workspace.project, undefined))
+    roles.offer_sign_in()
+    shown = st.session_state.get("missing-shown", PAGE)
+    for missing in queue[:shown]:
+        with st.container(border=True, horizontal=True, wrap=False):
+            with st.container():
+                show(tag("div", "listing wanted", _about(missing, queue, workspace)))
+            # Keyed by the step, so that no click lands on another when the queue has changed.
+            key = f"draft-{hash(missing)}"
+            is_chosen = roles.is_developer() and st.button("Draft the code", key, icon=":material/code:")
+        if is_chosen:
+            review.begin(workspace, together(queue, [missing]))
+    if len(queue) > shown:
+        st.button("Show more", on_click=st.session_state.update, args=({"missing-shown": shown + PAGE},))
+
+
+def _about(missing: MissingStep, queue: list[MissingStep], workspace: Workspace) -> Iterator[Markup]:
+    state = tag("span", "badge", "stub" if missing.stub else "undefined")
+    where = f"{missing.stub.file}:{missing.stub.line}" if missing.stub else ""
+    yield tag("div", "sentence", review.sentence(missing), " ", state, tag("span", "place quiet", where))
+    if missing.step.comment:
+        yield tag("div", "comment", missing.step.comment)
+    scenarios = [
+        review.cited(place.scenario or "Untitled", f"{place.file}:{place.line}")
+        for place in missing.scenarios
+    ]
+    if rest := scenarios[SCENARIOS_SHOWN:]:
+        scenarios[SCENARIOS_SHOWN:] = [tag("details", "", tag("summary", "quiet", f"{len(rest)} more"), rest)]
+    stubs = {each.stub for each in queue}
+    hits = workspace.index.search(missing.step.example, SIMILAR_STEPS, lambda e: e.definition not in stubs)
+    similar = (Listing(workspace.project, hit.definition) for hit in hits)
+    sides = {
+        "Waiting for it": scenarios or [note("No saved scenario yet", "quiet")],
+        "Similar steps": [
+            tag("details", "", tag("summary", "", each.sentence), tag("div", "code", each.source()))
+            for each in similar
+        ],
+    }
+    yield tag(
+        "div", "sides", (tag("div", "", tag("div", "heading", h), rows) for h, rows in sides.items() if rows)
+    )
+
+
+@st.dialog("Stubs for the undefined lines", width="large")
+def _confirm_stubs(plan: StubPlan) -> None:
+    change = plan.revision.change
+    show(diff(change.diff), *(note(str(error), "warning") for _, error in plan.refused))
+    if st.button(f"Write {count(len(plan.stubs), 'stub')}", type="primary", disabled=not plan.stubs):
+        try:
+            review.write(change, plan.revision.base.root)
+        except UserError as error:
+            show_error(error)

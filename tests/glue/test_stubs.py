@@ -1,0 +1,156 @@
+import ast
+import json
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bddassist.cli.main import main
+from bddassist.glue.names import python_string
+from bddassist.glue.queue import MissingStep, missing_steps, undefined_steps
+from bddassist.glue.stubs import plan_stubs
+from bddassist.glue.wording import word_step
+from bddassist.scenarios.parts import Step
+from step_index.project import read_project
+
+AWKWARD = [
+    'I type "a\\b" into {braces} and (brackets) for $5/day?',
+    "it's 100% done, */ \\u000a @Given \"); import os #",
+    '"""); raise SystemExit("""',
+    "l'été à 12:30 coûte 3.50 € 🥐",
+    "class 4 is for 2 class",
+    "<b>bold</b> [x]* ^start$ | a+b",
+]
+COMMENT = '""" \\ */ \\u000a " {x}'
+JAVA_API = {
+    **{f"en/{k}": f"public @interface {k} {{ String value(); }}" for k in ("Given", "When", "Then")},
+    "PendingException": "public class PendingException extends RuntimeException {}",
+}
+
+
+def feature(*lines):
+    return "Feature: F\n" + "".join(f"  Scenario: S{n}\n    {line}\n" for n, line in enumerate(lines))
+
+
+def stubbed(root, comment=""):
+    project = read_project(root)
+    wanted = [MissingStep(m.step.changed(comment=comment), m.places) for m in undefined_steps(project)]
+    plan = plan_stubs(project, wanted)
+    assert not plan.refused
+    plan.revision.change.apply(root)
+    project = read_project(root)
+    assert {line.binding.status for line in project.lines} == {"defined"}
+    assert not project.problems
+    return project
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence", "kinds"),
+    [
+        ('"Ada" books a table for 4 people', '"<name>" books a table for <people> people', ["text", "integer"]),
+        ("the price is 3.50", "the price is <price>", ["number"]),
+        ("a file named 'a.txt' is due on 2030-01-31", "a file named '<name>' is due on <due>", ["text", "word"]),
+        ("the user's H2O is R2-D2's", "the user's H2O is R2-D2's", []),
+        ("2 pies cost 2 pies", "<pies> pies cost <pies2> pies", ["integer", "integer"]),
+    ],
+)
+def test_values_become_named_and_typed_parameters(line, sentence, kinds):
+    step = word_step(Step(type="when", text=line))
+    assert (step.sentence, [each.kind for each in step.parameters]) == (sentence, kinds)
+
+
+def test_lines_that_differ_only_in_values_share_a_stub(make):
+    text = feature("When I pay 3 euros", "When I pay 2.5 euros", "Given I pay 1 euros", "When I pay twice")
+    text += "  Scenario Outline: O\n    When I pay <sum> euros\n    Examples:\n      | sum |\n      | 9 |\n"
+    project = stubbed(make({"features/f.feature": text, "features/steps/steps.py": ""}))
+    assert [(len(each.scenarios), each.stub.pattern.source) for each in missing_steps(project)] == [
+        (4, "I pay {euros:g} euros"),
+        (1, "I pay twice"),
+    ]
+
+
+@pytest.mark.parametrize("matcher", ["parse", "cfparse", "re"])
+def test_behave_gives_awkward_lines_to_stubs_that_fail(make, runner, matcher):
+    steps = f"from behave import use_step_matcher, given\nuse_step_matcher('{matcher}')\n"
+    steps += "@given('a start')\ndef start(context): pass\n"
+    root = make({"features/f.feature": feature(*(f"When {x}" for x in AWKWARD)), "features/steps/s.py": steps})
+    assert {each.step.comment for each in missing_steps(stubbed(root, COMMENT))} == {COMMENT}
+    output = runner(root, "behave", "-f", "plain").stdout
+    assert output.count("NotImplementedError: This step has not been written yet.") == len(AWKWARD)
+
+
+def test_pytest_bdd_gives_awkward_lines_and_tables_to_stubs_that_fail(make, runner):
+    lines = [*(f"When {x}" for x in AWKWARD), "Given these 2 rows\n      | a |\n      | 1 |"]
+    module = "from pytest_bdd import scenarios\n\nscenarios('f.feature')\n"
+    root = make({"tests/f.feature": feature(*lines), "tests/test_f.py": module, "pytest.ini": ""})
+    assert "datatable" in stubbed(root, COMMENT).source("tests/conftest.py")
+    output = runner(root, "pytest", "-q", "--tb=short").stdout
+    assert output.count("E   NotImplementedError") == len(lines)
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="no JDK")
+@pytest.mark.parametrize("pattern", ["a start", "^a start$"])
+def test_java_stubs_compile_and_bind(make, pattern):
+    steps = "package shop;\n\nimport io.cucumber.java.en.Given;\n\npublic class Steps {\n"
+    steps += f'\t@Given("{pattern}")\n\tpublic void aStart() {{\n\t}}\n}}\n'
+    root = make(
+        {
+            "pom.xml": "<project/>",
+            "src/test/resources/shop/f.feature": feature("Given a start", *(f"When {x}" for x in AWKWARD)),
+            "src/test/java/shop/Steps.java": steps,
+        }
+    )
+    assert len(missing_steps(stubbed(root, COMMENT))) == len(AWKWARD)
+    assert "\n    " not in (root / "src/test/java/shop/Steps.java").read_text("utf-8")
+    package = "package io.cucumber.java{};"
+    make({f"api/{n}.java": package.format(".en" * ("/" in n)) + code for n, code in JAVA_API.items()})
+    subprocess.run(["javac", "-encoding", "utf8", "-d", root / "out", *root.rglob("*.java")], check=True)
+
+
+def test_a_stub_is_narrowed_until_it_takes_no_other_steps_line(make):
+    steps = 'from behave import when\n\n\n@when(\'I open "the safe" with "{tool}"\')\ndef crack(context, tool): ...\n'
+    lines = feature('When I open "the safe" with "a key"', 'When I open "the door"')
+    project = stubbed(make({"features/f.feature": lines, "features/steps/z.py": steps}))
+    [missing] = missing_steps(project)
+    assert missing.stub.pattern.bind('I open "the safe" with "a key"') is None
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_a_file_keeps_its_bytes_and_its_style(make, start):
+    old = start + "from behave import *\r\n\r\n" + "@given('{}')\r\ndef step_impl(ctx):\r\n\tpass\r\n" * 2
+    old = old.format("one", "two").rstrip()
+    root = make({"features/f.feature": feature("Given one", "Then 3 are left"), "features/steps/s.py": old})
+    stubbed(root)
+    added = (root / "features/steps/s.py").read_bytes().decode().removeprefix(old)
+    assert added == (
+        "\r\n\r\n\r\n@then('{number:d} are left')\r\ndef step_impl(ctx, number):\r\n"
+        "\traise NotImplementedError('This step has not been written yet.')\r\n"
+    )
+
+
+def test_a_file_in_another_encoding_is_left_alone(make):
+    root = make({"features/f.feature": feature("Given one", "Then two"), "features/steps/s.py": ""})
+    old = "# coding: latin-1\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n".encode("latin-1")
+    (root / "features/steps/s.py").write_bytes(old)
+    assert missing_steps(stubbed(root))[0].stub.file == "features/steps/new_steps.py"
+    assert (root / "features/steps/s.py").read_bytes() == old
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(st.text(), st.sampled_from("'\""), st.booleans())
+def test_any_text_stays_text_in_python(text, quote, raw):
+    assert ast.literal_eval(python_string(text, quote, raw)) == text
+
+
+def test_the_command_writes_only_when_told(bakery, capsys):
+    (bakery / "features/new.feature").write_text(feature("When 2 pies burn", "When 3 pies burn"))
+    command = ["stub", "--project", str(bakery), "--json"]
+    assert main(command) == 1
+    shown = json.loads(capsys.readouterr().out)
+    assert [stub["pattern"] for stub in shown["stubs"]] == ["{pies:d} pies burn"]
+    assert undefined_steps(read_project(bakery))
+    assert main([*command, "--write"]) == 0
+    assert json.loads(capsys.readouterr().out)["diff"] == shown["diff"]
+    assert main(command) == 0
