@@ -61,7 +61,7 @@ def measure(workspace, seed):
     tracer, lost, wanted = hide(workspace, seed)
     counts = Counter(hidden=len(lost), reachable=len(wanted))
     if wanted:
-        proposals = Survey(tracer).proposals(0, PER_HIDDEN * len(lost))
+        proposals = Survey(tracer).proposals(limit=PER_HIDDEN * len(lost), least=0)
         ranked = [each.edge_in(tracer).transition for each in proposals]
         confident = sum(each.confidence >= LEAST_CONFIDENCE for each in proposals)
         counts["found"] = len(wanted.intersection(ranked))

@@ -2,6 +2,7 @@ import argparse
 import signal
 import sys
 
+from bddassist.coverage.history import record_run
 from bddassist.running.report import describe
 from bddassist.running.runs import run_saved
 from step_index.project import read_project
@@ -34,6 +35,7 @@ def run(options: argparse.Namespace) -> int:
     if project.interpreter_named_by:
         print(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.", file=sys.stderr)
     result = run_saved(project, options.targets, time_limit=options.time_limit)
+    record_run(project.root, result)
     if options.json:
         print(result.model_dump_json(indent=2, ensure_ascii=True))
     else:

@@ -6,6 +6,7 @@ Results are stored as steps and traced when they are read, so they follow the gr
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from bddassist.coverage.model import Edge, Hop, digest
 from bddassist.database import connect
 from bddassist.running.results import Run
+from step_index.errors import UserError
 from step_index.features import keywords
 from step_index.model import STEP_TYPES, StepType
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from bddassist.coverage.tracing import Tracer
 
 Status = Literal["passed", "failed", "broken", "missing", "timeout", "setup"]
+Stored = tuple[tuple[str, int], ...]  # each result as JSON, with how often it came; the latest last
 WORST_FIRST: tuple[Status, ...] = ("failed", "broken", "timeout", "missing", "setup", "passed")
 MEANINGS: dict[Status | None, str] = {
     "passed": "passed",
@@ -49,6 +52,11 @@ class Record:
     last: Status | None = None  # the worst of its scenarios' latest results, as they are written now
 
     @property
+    def faults(self) -> int:
+        """The failures that speak against the action, not against its set-up or a missing step."""
+        return sum(self.kinds.get(kind, 0) for kind in ("failed", "broken", "timeout"))
+
+    @property
     def summary(self) -> str:
         kinds = ", ".join(
             f"{MEANINGS[kind]} {self.kinds[kind]}×" for kind in WORST_FIRST if kind in self.kinds
@@ -62,6 +70,7 @@ class _Typed(NamedTuple):
 
 
 def record_run(root: Path, run: Run) -> None:
+    """A history that cannot be written must not hide the result of the run."""
     results = []
     for scenario in run.scenarios:
         status = scenario.outcome
@@ -72,7 +81,8 @@ def record_run(root: Path, run: Run) -> None:
         hook_failed = status == "broken" and set(statuses) == {"skipped"}
         steps = tuple((step.keyword, step.text) for step in scenario.steps)
         results.append(Result(scenario.title, steps, status, -1 if hook_failed else at))
-    store(root, results)
+    with suppress(UserError, OSError):
+        store(root, results)
 
 
 def store(root: Path, results: Iterable[Result], report: str | None = None) -> bool:
@@ -95,14 +105,15 @@ def store(root: Path, results: Iterable[Result], report: str | None = None) -> b
     return True
 
 
-def read_history(tracer: "Tracer") -> dict[Edge, Record]:
+def read_history(tracer: "Tracer", results: Stored) -> dict[Edge, Record]:
     """For the edges that runs have reached."""
     graph, records = tracer.graph, defaultdict[Edge, Record](Record)
     by_texts, by_title = defaultdict(list), {walk.title: walk for walk in graph.walks}
     for walk in graph.walks:
         by_texts[walk.texts].append(walk)
     latest = {}
-    for result, times in _stored(tracer.project.root):
+    for text, times in results:
+        result = Result(*json.loads(text))
         same = by_texts.get(tuple(text for _, text in result.steps), [])
         walks = [walk for walk in same if walk.title == result.title] or same
         latest |= dict.fromkeys(walks, result)
@@ -125,13 +136,10 @@ def read_history(tracer: "Tracer") -> dict[Edge, Record]:
     return {edge: record for edge, record in records.items() if edge in graph.edges}
 
 
-def _stored(root: Path) -> list[tuple[Result, int]]:
-    """Oldest first."""
+def stored_results(root: Path) -> Stored:
     with connect() as database:
-        rows = database.execute(
-            "SELECT result, times FROM results WHERE project = ? ORDER BY batch", (str(root),)
-        )
-        return [(Result(*json.loads(result)), times) for result, times in rows]
+        query = "SELECT result, times FROM results WHERE project = ? ORDER BY batch"
+        return tuple(database.execute(query, (str(root),)))
 
 
 def _verdicts(hops: tuple[Hop, ...], result: Result) -> Iterator[tuple[Edge, Status]]:

@@ -1,28 +1,29 @@
 """One project's coverage as it stands: the graph, the history of its runs, and what is worth adding."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bddassist.coverage.gaps import decisions
-from bddassist.coverage.gaps.finding import structural_ideas
-from bddassist.coverage.gaps.ideas import Ground, Idea
+from bddassist.coverage.gaps import asking, decisions
+from bddassist.coverage.gaps.ideas import ORIGINS, Ground, Idea, Origin
 from bddassist.coverage.gaps.proposals import Proposal, id_of, validated
-from bddassist.coverage.history import read_history
+from bddassist.coverage.history import Stored, read_history, stored_results
 from bddassist.coverage.model import Edge, Graph, Walk
+from bddassist.coverage.scope import Scope
 from bddassist.coverage.tracing import Tracer
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
-from step_index.features import FeatureError, Step
+from step_index.features import FeatureError
 from step_index.project import Project
 
 if TYPE_CHECKING:
+    from bddassist.llm.model import LanguageModel
     from step_index.search.encoder import Encoder
 
 LEAST_CONFIDENCE = 0.7
-Scope = Callable[[str, Sequence[Step]], bool]  # asked of a proposal's feature file and steps
+EVERYTHING = Scope()
 
 
 class Survey:
@@ -31,73 +32,92 @@ class Survey:
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
         self.root = tracer.project.root
-        self.history = read_history(tracer)
         self.decided = decisions.decisions(self.root)
-        self._walks: dict[str, Walk] = {}
-        for proposal in (each for proposals in self.decided.values() for each in proposals):
-            with suppress(FeatureError):  # the project has changed its runner
-                self._walks[proposal.id] = proposal.walk(tracer)
         # An accepted proposal is done with once scenarios have its edges.
-        walks = [self._walks[each.id] for each in self.decided["accepted"] if each.id in self._walks]
-        waiting = [walk for walk in walks if any(hop.edge not in tracer.graph.edges for hop in walk.hops)]
-        self.graph = Graph([*tracer.graph.walks, *waiting]) if waiting else tracer.graph
-        self.accepted = [each for each in self.decided["accepted"] if self._walks.get(each.id) in waiting]
-        self.ground = Ground(tracer, self.graph, self.history)
+        self.accepted = [
+            proposal
+            for proposal, walk in self._walked(self.decided["accepted"])
+            if any(hop.edge not in tracer.graph.edges for hop in walk.hops)
+        ]
+        self.ground = _ground(tracer, tuple(self.accepted), stored_results(self.root))
+        self.graph, self.history = self.ground.graph, self.ground.history
 
     def proposals(
-        self, least: float = LEAST_CONFIDENCE, limit: int | None = None, scope: Scope = lambda *_: True
+        self,
+        scope: Scope = EVERYTHING,
+        limit: int | None = None,
+        least: float = LEAST_CONFIDENCE,
+        origins: Collection[Origin] = ORIGINS,
     ) -> list[Proposal]:
         """The most confident first, and one for each edge."""
         taken = self._edges_of(self.decided["dismissed"]) | self.graph.edges.keys()
         found = []
-        for proposal in self.decided["open"]:
-            walk = self._walks.get(proposal.id)
-            if walk and proposal.confidence >= least and scope(proposal.file, walk.steps):
-                if (edge := proposal.edge_in(self.tracer)) not in taken:
-                    taken.add(edge)
-                    found.append(proposal)
-        ideas = [
-            i for i in self._ideas if round(i.confidence, 2) >= least and scope(i.base.feature.file, i.steps)
-        ]
+        for proposal in self.within(scope, self.decided["open"]):
+            edge = proposal.edge_in(self.tracer)
+            if proposal.confidence >= least and proposal.origin in origins and edge not in taken:
+                taken.add(edge)
+                found.append(proposal)
+        ideas = (
+            idea
+            for idea in _ideas(self.ground)
+            if round(idea.confidence, 2) >= least
+            and idea.origin in origins
+            and scope.admits(idea.base, idea.steps)
+        )
         found += islice(self._new(ideas, taken), limit)
         return sorted(found, key=lambda proposal: -proposal.confidence)[:limit]
 
-    def keep(self, ideas: Sequence[Idea]) -> list[Proposal]:
-        """Stores those that hold up, since they would take long to think of again."""
+    def within(self, scope: Scope, proposals: Sequence[Proposal]) -> list[Proposal]:
+        return [proposal for proposal, walk in self._walked(proposals) if scope.admits(walk)]
+
+    def ask(
+        self, workspace: Workspace, model: "LanguageModel", count: int, scope: Scope = EVERYTHING
+    ) -> Iterator[Proposal | None]:
+        """The model's proposal for each of the first questions, if it holds up and is new. It is stored."""
         taken = self._edges_of([*self.decided["dismissed"], *self.decided["open"]])
-        proposals = list(self._new(ideas, taken))
-        decisions.decide(self.root, proposals, "open")
-        return proposals
+        for question in islice(asking.questions(self.ground, scope), count):
+            idea = asking.answer(workspace, self.ground, model, question)
+            proposals = list(self._new([idea] if idea else [], taken))
+            decisions.decide(self.root, proposals, "open")
+            yield next(iter(proposals), None)
 
     def proposal(self, id: str) -> Proposal:
-        stored = (each for proposals in self.decided.values() for each in proposals if each.id == id)
-        fresh = self._new([idea for idea in self._ideas if id_of(idea) == id], set())
-        if found := next(stored, None) or next(fresh, None):
+        if id in self._stored:
+            return self._stored[id]
+        for found in self._new((idea for idea in _ideas(self.ground) if id_of(idea) == id), set()):
             return found
         raise UserError(f"There is no proposal “{id}”.", "List the gaps again: a scenario may cover it now.")
 
-    def restore(self, id: str) -> None:
+    def accept(self, proposals: Iterable[Proposal]) -> None:
+        decisions.decide(self.root, proposals, "accepted")
+
+    def dismiss(self, proposals: Iterable[Proposal]) -> None:
+        decisions.decide(self.root, proposals, "dismissed")
+
+    def restore(self, proposals: Iterable[Proposal]) -> None:
         """Takes back a decision."""
-        proposal = self.proposal(id)
-        if proposal.origin == "model":
-            decisions.decide(self.root, [proposal], "open")
-        else:
-            decisions.forget(self.root, id)
+        for proposal in proposals:
+            if proposal.origin == "model":
+                decisions.decide(self.root, [proposal], "open")
+            else:
+                decisions.forget(self.root, proposal.id)
 
     @cached_property
-    def _ideas(self) -> list[Idea]:
-        return structural_ideas(self.ground)
+    def _stored(self) -> dict[str, Proposal]:
+        return {each.id: each for proposals in self.decided.values() for each in proposals}
+
+    def _walked(self, proposals: Iterable[Proposal]) -> Iterator[tuple[Proposal, Walk]]:
+        for proposal in proposals:
+            with suppress(FeatureError):  # the project has changed its runner
+                yield proposal, proposal.walk(self.tracer)
 
     def _edges_of(self, proposals: Sequence[Proposal]) -> set[Edge]:
-        return {each.edge_in(self.tracer) for each in proposals if each.id in self._walks}
+        return {proposal.edge_in(self.tracer) for proposal, _ in self._walked(proposals)}
 
-    def _new(self, ideas: Sequence[Idea], taken: set[Edge]) -> Iterator[Proposal]:
+    def _new(self, ideas: Iterable[Idea], taken: set[Edge]) -> Iterator[Proposal]:
         for idea in ideas:
-            if (
-                id_of(idea) not in self._walks
-                and (found := validated(self.ground, idea))
-                and found[1] not in taken
-            ):
+            found = None if id_of(idea) in self._stored else validated(self.ground, idea)
+            if found and found[1] not in taken:
                 taken.add(found[1])
                 yield found[0]
 
@@ -111,10 +131,25 @@ def accept_all(workspace: Workspace, propose: Callable[[Survey], list[Proposal]]
     while proposals := propose(current := survey(workspace)):
         done = max((each.round for each in current.accepted), default=0)
         proposals = [each.changed(round=done + 1) for each in proposals]
-        decisions.decide(current.root, proposals, "accepted")
+        current.accept(proposals)
         yield proposals
 
 
+# A page takes a survey at every click, so each costly part is kept until what it is made from changes.
 @lru_cache(maxsize=2)
 def _tracer(project: Project, encoder: "Encoder") -> Tracer:
     return Tracer(project, encoder)
+
+
+@lru_cache(maxsize=2)
+def _ground(tracer: Tracer, accepted: tuple[Proposal, ...], results: Stored) -> Ground:
+    walks = [proposal.walk(tracer) for proposal in accepted]
+    graph = Graph([*tracer.graph.walks, *walks]) if walks else tracer.graph
+    return Ground(tracer, graph, read_history(tracer, results))
+
+
+@lru_cache(maxsize=2)
+def _ideas(ground: Ground) -> list[Idea]:
+    from bddassist.coverage.gaps.finding import structural_ideas  # scipy, which the graph alone does without
+
+    return structural_ideas(ground)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from step_index.search.syntax import NEGATIONS
 from step_index.search.wording import words
@@ -68,6 +69,11 @@ def is_negated(text: str) -> bool:
 
 def stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(ing|ed|es|(?<!s)s|e)$", "", SYNONYMS.get(word, word))
+
+
+@lru_cache(maxsize=50_000)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, content_words(text)))
 
 
 def tells_of_failure(title: str) -> bool:

@@ -33,9 +33,7 @@ def _with_history(ground: Ground, ideas: list[Idea]) -> Iterable[Idea]:
     failures, runs = Counter[Term](), Counter[Term]()
     for edge, record in ground.history.items():
         if edge.is_action:
-            failures[edge.action] += sum(
-                record.kinds.get(kind, 0) for kind in ("failed", "broken", "timeout")
-            )
+            failures[edge.action] += record.faults
             runs[edge.action] += record.traversals
     if not failures.total():
         yield from ideas

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from bddassist.coverage.history import Record
 from bddassist.coverage.model import Edge, Graph, Hop, Term, Use, Walk
@@ -13,6 +13,7 @@ from step_index.features import Step
 from step_index.model import Binding, Definition
 
 Origin = Literal["like-state", "negative-path", "choice", "boundary", "unused-step", "model"]
+ORIGINS: tuple[Origin, ...] = get_args(Origin)
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class Idea:
     at: int  # the step that is new here
     tags: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()  # values that come from no line of this step
+    invented: tuple[str, ...] = ()  # lines for which the project may lack a step
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ground:
     """The project as covered so far, accepted proposals included."""
 

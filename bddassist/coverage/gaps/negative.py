@@ -45,6 +45,7 @@ def missing_negative_paths(ground: Ground, strangers: Strangers) -> Iterator[Ide
             steps=(*steps, outcome.step if outcome else Step("", "then", UNWRITTEN_OUTCOME, 0)),
             at=len(steps) - 1,
             guessed=outcome.guessed if outcome else (),
+            invented=(UNWRITTEN_OUTCOME,),
         )
 
 

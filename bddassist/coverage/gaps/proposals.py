@@ -1,6 +1,8 @@
 """A proposal is an idea that has been written as Gherkin, read back, and found to add an edge."""
 
+import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -13,6 +15,7 @@ from bddassist.scenarios.parts import Frozen, Step
 from bddassist.scenarios.reading import draft_of, steps_of, surroundings
 from bddassist.scenarios.writing import to_gherkin
 from step_index.features import Feature, FeatureError, parse_feature
+from step_index.model import Runner
 from step_index.project import Project
 
 Name = Annotated[str, Field(pattern=r"^[ve]_\w+$")]
@@ -37,6 +40,11 @@ class Proposal(Frozen):
     guessed: tuple[str, ...] = ()
 
     @property
+    def scenario(self) -> str:
+        """Its Gherkin without the feature's heading."""
+        return textwrap.dedent(self.gherkin.partition("\n\n")[2]).rstrip()
+
+    @property
     def cautions(self) -> list[str]:
         return [
             "The expected outcome is a suggestion: confirm or correct it.",
@@ -45,11 +53,11 @@ class Proposal(Frozen):
         ]
 
     def draft(self, project: Project) -> Draft:
-        feature = _parsed(project, self.gherkin, self.file)
+        feature = _parsed(project.runner, self.gherkin, self.file)
         return draft_of(feature, *next(feature.all_scenarios()))
 
     def walk(self, tracer: Tracer) -> Walk:
-        feature = _parsed(tracer.project, self.gherkin, self.file)
+        feature = _parsed(tracer.project.runner, self.gherkin, self.file)
         return next(tracer.walks(feature, Mark(self.id, self.origin, self.round)))
 
     def edge_in(self, tracer: Tracer) -> Edge:
@@ -64,15 +72,13 @@ def validated(ground: Ground, idea: Idea) -> tuple[Proposal, Edge] | None:
     tracer, file = ground.tracer, idea.base.feature.file
     gherkin = to_gherkin(_draft(tracer, idea), tracer.project)
     try:
-        walk = next(tracer.walks(_parsed(tracer.project, gherkin, file)))
+        walk = next(tracer.walks(_parsed(tracer.project.runner, gherkin, file)))
     except FeatureError:
         return None
     edge = _new_edge(tracer, walk, idea.at)
     missing = [step for step in walk.steps if tracer.bind(step, file).status in ("undefined", "ambiguous")]
-    # Only a new outcome may lack its step. Any other is a fault of the scenario that it was taken from.
-    if edge in ground.graph.edges or any(step is not walk.steps[-1] for step in missing):
-        return None
-    if missing and idea.origin not in ("negative-path", "model"):
+    # Any other line without a step is a fault of the scenario that it was taken from.
+    if edge in ground.graph.edges or any(step.text not in idea.invented for step in missing):
         return None
     proposal = Proposal(
         id=id_of(idea),
@@ -100,8 +106,9 @@ def _new_edge(tracer: Tracer, walk: Walk, at: int) -> Edge:
     return next((edge for edge in edges if edge not in tracer.graph.edges), edges[0])
 
 
-def _parsed(project: Project, gherkin: str, file: str) -> Feature:
-    feature = parse_feature(gherkin, project.runner, file, "en")
+@lru_cache(maxsize=5_000)
+def _parsed(runner: Runner, gherkin: str, file: str) -> Feature:
+    feature = parse_feature(gherkin, runner, file, "en")
     assert feature is not None
     return feature
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bddassist.coverage.gaps.ideas import Ground
 from bddassist.coverage.model import Use
 from bddassist.coverage.naming import neighbours
-from bddassist.coverage.vocabulary import content_words, stem
+from bddassist.coverage.vocabulary import stems
 from step_index.features import DocString, Row, Step, Table
 from step_index.model import Definition, StepType
 
@@ -26,8 +26,8 @@ class Strangers:
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
         definitions = ground.tracer.project.definitions
-        self._stems = {definition: _stems(definition) for definition in definitions}
-        counts = Counter(word for stems in self._stems.values() for word in stems)
+        self._stems = {definition: stems(definition.pattern.sentence) for definition in definitions}
+        counts = Counter(word for each in self._stems.values() for word in each)
         self._rarity = {word: math.log(1 + len(definitions) / count) for word, count in counts.items()}
         self._by_clue: defaultdict[str, list[Definition]] = defaultdict(list)
         for definition in ground.uses:
@@ -75,8 +75,8 @@ class Strangers:
                     found[clue].append(value or "")
         return found
 
-    def _weight(self, stems: Iterable[str]) -> float:
-        return math.fsum(self._rarity[word] for word in stems)
+    def _weight(self, words: Iterable[str]) -> float:
+        return math.fsum(self._rarity[word] for word in words)
 
 
 def type_of(definition: Definition) -> StepType:
@@ -85,10 +85,6 @@ def type_of(definition: Definition) -> StepType:
         or definition.written_as
         or ("then" if "should" in definition.pattern.source else "when")
     )
-
-
-def _stems(definition: Definition) -> frozenset[str]:
-    return frozenset(map(stem, content_words(definition.pattern.sentence)))
 
 
 def _clues(definition: Definition, index: int) -> list[str]:

@@ -1,0 +1,170 @@
+"""`bddassist gaps`: scenarios worth adding, and what to do with them."""
+
+import json
+import sys
+import textwrap
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bddassist.cli.notices import report_problems
+from bddassist.cli.options import add_llm_option, positive
+from bddassist.coverage.gaps.ideas import ORIGINS
+from bddassist.coverage.gaps.proposals import Proposal
+from bddassist.coverage.reports import import_report
+from bddassist.coverage.scope import Scope, scope_of
+from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey, accept_all, survey
+from bddassist.llm.loader import ModelLoader
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+from step_index.project import Project
+
+if TYPE_CHECKING:
+    from bddassist.llm.model import LanguageModel
+
+DECISIONS = {
+    "accept": (Survey.accept, "Accepted", "let these proposals join the graph"),
+    "dismiss": (Survey.dismiss, "Dismissed", "never propose these again"),
+    "restore": (Survey.restore, "Restored", "take back the decision on these"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("topic", nargs="*", metavar="TOPIC", help="only what concerns this, such as: braking")
+    add("--feature", action="append", default=[], metavar="FILE", help="only this feature file or folder")
+    add("--tag", action="append", default=[], help="only variations of scenarios with this tag")
+    add("--origin", action="append", choices=ORIGINS, help="only proposals of this kind")
+    add("--confidence", type=_share, default=LEAST_CONFIDENCE, help="the least (default: %(default)s)")
+    add("--limit", type=positive, default=20, metavar="N", help="the most to list (default: %(default)s)")
+    add("--all", dest="limit", action="store_const", const=None, help="list them all")
+    add("--json", action="store_true", help="print the proposals as JSON")
+    add_llm_option(parser)
+    add("--ask", type=positive, default=5, metavar="N", help="actions to ask the model about (default: 5)")
+    add("--rounds", type=positive, default=20, metavar="N", help="the most for --accept-all (default: 20)")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--import", dest="reports", nargs="+", type=Path, metavar="REPORT", help="add JSON reports of runs")
+    for name, (_, _, summary) in DECISIONS.items():
+        add(f"--{name}", nargs="+", metavar="ID", help=summary)
+    add("--accept-all", action="store_true", help="accept every proposal, until a round adds nothing")
+    add("--list", choices=("accepted", "dismissed"), help="list past decisions")
+
+
+def run(options: Namespace) -> int:
+    workspace = Workspace(options.project)
+    report_problems(workspace.project)
+    found = survey(workspace)
+    if options.reports:
+        for file in options.reports:
+            _say(import_report(found.tracer, file.name, _read(file)))
+        return 0
+    for name, (decide, done, _) in DECISIONS.items():
+        if ids := getattr(options, name):
+            proposals = [found.proposal(id) for id in ids]
+            decide(found, proposals)
+            return _show(options, found, proposals, f"{done}: {len(proposals)}.")
+    files = [file for name in options.feature for file in _features(workspace.project, name)]
+    scope = scope_of(workspace, " ".join(options.topic), files, _tags(workspace.project, options.tag))
+    if scope.read_as:
+        _say(f"No step has those words. The nearest are: {'; '.join(scope.read_as)}")
+    if options.list:
+        decided = found.accepted if options.list == "accepted" else found.decided["dismissed"]
+        proposals = found.within(scope, decided)
+        return _show(options, found, proposals, f"{options.list.title()}: {len(proposals)}.")
+    origins = options.origin or ORIGINS
+    model = _model(options.llm) if "model" in origins else None
+
+    def propose(current: Survey, limit: int | None = None) -> list[Proposal]:
+        if model:
+            _ask(workspace, current, model, options.ask, scope)
+        return survey(workspace).proposals(scope, limit, options.confidence, origins)
+
+    if options.accept_all:
+        rounds = list(islice(accept_all(workspace, propose), options.rounds))
+        sizes = "".join(f"Round {each[0].round} added {len(each):,}. " for each in rounds)
+        end = "More may follow." if len(rounds) == options.rounds else "The next adds nothing."
+        accepted = [proposal for each in rounds for proposal in each]
+        return _show(options, found, accepted if options.json else [], sizes + end)
+    proposals = propose(found, options.limit and options.limit + 1)
+    shown = proposals[: options.limit]
+    more = " There are more: --all lists them." if len(proposals) > len(shown) else ""
+    summary = f"Proposals with a confidence of {options.confidence:g} or more: {len(shown):,}.{more}"
+    return _show(options, found, shown, summary)
+
+
+def _model(choice: str) -> "LanguageModel | None":
+    loader = ModelLoader(choice)
+    model = loader.wait()
+    if loader.status.notice:
+        _say(loader.status.notice)
+    return model
+
+
+def _ask(workspace: Workspace, found: Survey, model: "LanguageModel", count: int, scope: Scope) -> None:
+    """A model that fails takes nothing away from the other proposals."""
+    _say(f"Asking the language model about up to {count} actions. --llm off skips this.")
+    try:
+        _say(f"New from the model: {sum(map(bool, found.ask(workspace, model, count, scope)))}.")
+    except UserError as error:
+        _say(str(error))
+
+
+def _show(options: Namespace, found: Survey, proposals: list[Proposal], summary: str) -> int:
+    if options.json:
+        records = [each.model_dump(exclude={"at"}) for each in proposals]
+        print(json.dumps({"figures": asdict(found.graph.figures), "proposals": records}, indent=1))
+        _say(summary)
+    else:
+        print(*map(_described, proposals), summary, sep="\n")
+    return 0
+
+
+def _described(proposal: Proposal) -> str:
+    guard = f" [{proposal.guard}]" if proposal.guard else ""
+    return (
+        f"{proposal.id}  {proposal.confidence:.2f}  {proposal.origin}  {proposal.file}\n"
+        f"  {proposal.rationale}\n"
+        f"  {proposal.source} -> {proposal.edge}{guard} -> {proposal.target}\n"
+        f"{textwrap.indent(proposal.scenario, '    ')}\n"
+        f"  {' '.join(proposal.cautions)}\n"
+    )
+
+
+def _features(project: Project, name: str) -> list[str]:
+    """By a path from here or from the project, or by a bare name."""
+    places = {Path(name).resolve(), (project.root / name).resolve()}
+    files = [
+        file
+        for file in (feature.file for feature in project.features)
+        if name in (Path(file).name, Path(file).stem)
+        or any(map((project.root / file).is_relative_to, places))
+    ]
+    if not files:
+        raise UserError(f"The project has no feature file “{name}”.", "Give its name, path or folder.")
+    return files
+
+
+def _tags(project: Project, tags: list[str]) -> list[str]:
+    for tag in tags:
+        if not any(tag.removeprefix("@") in line.tags for line in project.lines):
+            raise UserError(f"No scenario has the tag “{tag}”.", "Give one tag for each --tag.")
+    return tags
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise UserError(f"{file} cannot be read: {error.strerror}.", "Check its path.") from error
+
+
+def _share(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) > 1:
+        raise ArgumentTypeError(f"“{text}” is not a number from 0 to 1, such as 0.7")
+    return float(text)
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)

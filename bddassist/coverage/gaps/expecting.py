@@ -1,0 +1,78 @@
+"""Learns from the project itself which untested transitions its authors would write next.
+
+Suites differ too much for one rule: in one the busiest state gets every action, in another each feature
+has a small world of its own. So tenths of the scenarios are left out in turn, and the evidence is weighed
+by how well it brings their transitions back.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+from bddassist.coverage.gaps.habits import Floats, Habits, counts
+from bddassist.coverage.gaps.ideas import Ground
+from bddassist.coverage.gaps.sightings import Sightings, Transition
+
+FOLDS = 10
+ENOUGH_EXAMPLES = 150
+SAMPLED = 800  # of one fold's wrong candidates
+STIFFNESS = 6  # holds the weights near the rough estimate, which is all that a small project has
+
+
+class _Trial(NamedTuple):
+    evidence: Floats
+    offsets: Floats  # the rough estimate, and how many unsampled candidates each stands for
+    is_right: NDArray[np.bool_]
+
+
+def expected(ground: Ground) -> Iterator[tuple[Transition, float]]:
+    """The likeliest first, each with its chance of being in a further tenth of scenarios."""
+    seen = Sightings(ground)
+    if not len(seen.taken):
+        return
+    habits = Habits(seen, np.ones(seen.scenarios, bool))
+    candidates, rough = habits.candidates()
+    if not len(candidates):
+        return
+    trials = _trials(seen)
+    evidence = habits.evidence(candidates)
+    weights = _fitted([trial for trial in trials if trial.is_right.any()], evidence.shape[1])
+    per_tenth = (sum(trial.is_right.sum() for trial in trials) + 5) / (len(trials) + 1)
+    chances = 1 - np.exp(-per_tenth * softmax(np.log(rough) + evidence @ weights))
+    for index in np.argsort(-chances, kind="stable"):
+        source, action, target = (seen.terms[place] for place in candidates[index])
+        yield (source, action, target), float(chances[index])
+
+
+def _trials(seen: Sightings) -> list[_Trial]:
+    trials: list[_Trial] = []
+    random = np.random.default_rng(0)
+    for fold in range(FOLDS):
+        kept = np.arange(seen.scenarios) % FOLDS != fold
+        habits = Habits(seen, kept)
+        candidates, rough = habits.candidates()
+        is_right = counts(seen.taken[:, 1:], candidates) > 0
+        rate = np.where(is_right, 1, np.minimum(SAMPLED * np.sqrt(rough) / np.sqrt(rough).sum(), 1))
+        used = random.random(len(rate)) < rate
+        evidence = habits.evidence(candidates[used]) if is_right.any() else np.empty(0)
+        trials.append(_Trial(evidence, np.log(rough / rate)[used], is_right[used]))
+        if sum(trial.is_right.sum() for trial in trials) >= ENOUGH_EXAMPLES:
+            break
+    return trials
+
+
+def _fitted(trials: list[_Trial], width: int) -> Floats:
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        total, slope = STIFFNESS * weights @ weights / 2, STIFFNESS * weights
+        for evidence, offsets, is_right in trials:
+            logs = log_softmax(offsets + evidence @ weights)
+            total -= logs[is_right].sum()
+            slope += (np.exp(logs) * is_right.sum() - is_right) @ evidence
+        return float(total), slope
+
+    weights: Floats = minimize(loss, np.zeros(width), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+    return weights
