@@ -23,13 +23,10 @@ def values_first(step: Candidate, entry: Entry) -> str:
 def as_documented(step: Candidate, entry: Entry) -> str:
     """The doc string's first sentence, or else the function's name, and the values."""
     summary = entry.definition.doc.strip().split("\n")[0].split(". ")[0].rstrip(".")
-    name = summary or _telling(entry.definition.function)
-    # One function may serve a step and its opposite, and a name of one word says too little.
-    if len(name.split()) < 2 or NEGATIONS.isdisjoint(words(name)) != NEGATIONS.isdisjoint(
-        words(entry.own_words)
-    ):
-        return f"please see to it that {step.text}"
-    return f"{name} {_values(step)}".strip()
+    for name in (summary, _telling(entry.definition.function)):
+        if _names_the_step(_telling(name).split(), _telling(entry.own_words).split()):
+            return f"{name} {_values(step)}".strip()
+    return f"please see to it that {step.text}"
 
 
 RULES = (as_documented, in_keywords, values_first)
@@ -41,3 +38,8 @@ def _telling(text: str) -> str:
 
 def _values(step: Candidate) -> str:
     return ", ".join(value.text.strip() for value in step.values if value.text)
+
+
+def _names_the_step(name: list[str], own: list[str]) -> bool:
+    """A doc string may be only a footnote, and one function may serve a step and its opposite."""
+    return len({*name} & {*own}) > 1 and NEGATIONS.isdisjoint(name) == NEGATIONS.isdisjoint(own)

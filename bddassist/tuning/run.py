@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from bddassist.llm.model import LanguageModel
 
 Part = Literal["encoder", "adapter"]
-FEWEST_STEPS, FEWEST_HELD_OUT = 4, 3
+FEWEST_STEPS = 4
+FEWEST_HELD_OUT = 3  # fewer wins than this never beat luck
 
 
 def tune(
@@ -64,8 +65,14 @@ def _adaptable(model: "LanguageModel | None") -> "LlamaModel":
 
 def _require_enough(split: Split) -> None:
     steps = {function_of(pair.step.definition) for pair in split.taught}
-    if len(steps) < FEWEST_STEPS or len(split.held_out) < FEWEST_HELD_OUT:
+    if len(steps) < FEWEST_STEPS:
         raise UserError(
             "This project has too few steps to train on some and to test on others.",
             "The shipped models serve a small project well. Try again when it has grown.",
+        )
+    if sum(pair.source != "rule" for pair in split.held_out) < FEWEST_HELD_OUT:
+        raise UserError(
+            "There is too little to learn from: rules bring no new words, so tuning on them gains nothing.",
+            "Name a language model with --llm to reword the steps, "
+            "or try again once people have made twenty corrections or so in the chat.",
         )

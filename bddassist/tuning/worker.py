@@ -9,11 +9,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 from bddassist.tuning.batches import Batch
 from step_index.errors import UserError
 
 EXTRA = ("gguf", "onnx", "peft", "sentence_transformers", "torch", "trl")
+Result = TypeVar("Result")
 Example = tuple[list[int], list[int]]  # the tokens of a prompt, and of its answer
 
 
@@ -25,10 +27,10 @@ def require_the_extra() -> None:
         )
 
 
-def apart(job: Callable[[], None]) -> None:
+def apart(job: Callable[[], Result]) -> Result:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare) as pool:
         try:
-            pool.submit(job).result()
+            return pool.submit(job).result()
         except (BrokenExecutor, MemoryError) as error:
             raise UserError(
                 "Training was ended, most likely for want of memory.",
