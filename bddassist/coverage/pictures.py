@@ -4,74 +4,70 @@ import html
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from bddassist.coverage.history import Record, Status
+from bddassist.coverage.history import Record
 from bddassist.coverage.model import Edge, Graph, Term
 
-COLOURS: dict[Status | None, str] = {
-    "passed": "#1a7f37",
-    "failed": "#cf222e",
-    "broken": "#cf222e",
-    "timeout": "#cf222e",
-    "missing": "#9a6700",
-    "setup": "#9a6700",
-    None: "#57606a",
-}
-PROPOSED = "#8250df"
-SIGNS = {"#1a7f37": "✓ ", "#cf222e": "✗ ", "#9a6700": "! "}  # for those who cannot tell the colours apart
-SELECTED = "#ffe9a8"
-LINE_WIDTH = 26
+Look = Literal["passed", "failed", "blocked", "not-run", "proposed", "accepted"]
+COLOURS: dict[Look, str] = {"passed": "#1a7f37", "failed": "#cf222e", "blocked": "#9a6700"}
+SIGNS: dict[Look, str] = {"passed": "✓ ", "failed": "✕ ", "blocked": "! "}  # colour is never the only clue
+LINE_WIDTH = 24
 MOST_LINES = 3
+
+
+def look_of(graph: Graph, history: Mapping[Edge, Record], edge: Edge) -> Look:
+    if edge not in graph.written.edges:
+        return "accepted" if edge in graph.edges else "proposed"
+    match history[edge].last if edge in history else None:
+        case None:
+            return "not-run"
+        case "passed":
+            return "passed"
+        case "missing" | "setup":
+            return "blocked"
+    return "failed"
 
 
 def to_mermaid(graph: Graph, history: Mapping[Edge, Record]) -> str:
     lines = ["flowchart LR", *(f'  {state.id}(["{graph.name(state)}"])' for state in graph.states)]
     styles = []
     for number, edge in enumerate(graph.edges):
+        look = look_of(graph, history, edge)
         label = graph.name(edge.action) + (f" [{edge.guard.replace('&', '#amp;')}]" if edge.guard else "")
         lines.append(
-            f'  {edge.source.id} {"-.->" if graph.mark(edge) else "-->"}|"{label}"| {edge.target.id}'
+            f'  {edge.source.id} {"-.->" if look == "accepted" else "-->"}|"{label}"| {edge.target.id}'
         )
-        if edge in history and history[edge].last:
-            styles.append(f"  linkStyle {number} stroke:{COLOURS[history[edge].last]}")
+        if look in COLOURS:
+            styles.append(f"  linkStyle {number} stroke:{COLOURS[look]}")
     return "\n".join([*lines, *styles]) + "\n"
 
 
-def to_dot(
-    graph: Graph,
-    history: Mapping[Edge, Record],
-    edges: Sequence[Edge],
-    proposed: Sequence[Edge] = (),
-    selected: str | None = None,
-) -> str:
-    """Each element carries its id, by which a page knows what was clicked."""
+def to_dot(graph: Graph, history: Mapping[Edge, Record], edges: Sequence[Edge]) -> str:
+    """Each element carries its id, by which a page knows what was clicked, and its look as a class."""
     lines = [
-        'digraph { rankdir=LR; bgcolor="white"; pad=0.2; nodesep=0.22; ranksep=0.3',
-        'node [shape=box style="rounded,filled" fontname="Arial" fontsize=11 margin="0.14,0.06" color="#8c959f"]',
-        'edge [fontname="Arial" fontsize=10 arrowsize=0.7]',
+        'digraph { rankdir=LR; bgcolor="transparent"; pad=0.1; nodesep=0.16; ranksep=0.2; tooltip=" "',
+        'node [shape=box style="rounded,filled" fontname=Arial fontsize=10 margin="0.12,0.05" height=0.3]',
+        "edge [fontname=Arial fontsize=10 arrowsize=0.7]",
     ]
-    for state in dict.fromkeys(end for edge in [*edges, *proposed] for end in (edge.source, edge.target)):
-        lines.append(_state(graph, state, selected))
-    for edge in dict.fromkeys([*edges, *proposed]):
-        written = edge in graph.written.edges
-        colour = COLOURS[history[edge].last if edge in history else None] if written else PROPOSED
+    for state in dict.fromkeys(end for edge in edges for end in (edge.source, edge.target)):
+        lines.append(_state(graph, state))
+    for edge in edges:
+        look = look_of(graph, history, edge)
         guard = f"\\n[{edge.guard}]" if edge.guard else ""
         lines.append(
-            f'{edge.source.id} -> {edge.target.id} [id={edge.id} color="{colour}" fontcolor="{colour}" '
-            f'label=" {SIGNS.get(colour, "")}{_wrapped(edge.action.label)}{guard} " '
+            f'{edge.source.id} -> {edge.target.id} [id={edge.id} class="{look}" '
+            f'label=" {SIGNS.get(look, "")}{_wrapped(edge.action.label)}{guard} " '
             f'tooltip="{_text(edge.label)}" labeltooltip="{_text(edge.label)}" '
-            f"style={'solid' if written else 'dashed'} penwidth={4 if edge.id == selected else 1.4}]"
+            f"style={'solid' if edge in graph.written.edges else 'dashed'}]"
         )
     return "\n".join([*lines, "}"])
 
 
-def _state(graph: Graph, state: Term, selected: str | None) -> str:
-    fill = SELECTED if state.id == selected else "white" if state.is_nameless else "#eef2f6"
-    look = "" if state in graph.written.states else f' style="rounded,filled,dashed" color="{PROPOSED}"'
-    return (
-        f'{state.id} [id={state.id} label="{_wrapped(state.label)}" tooltip="{_text(state.label)}" '
-        f'fillcolor="{fill}" fontcolor="#1f2328"{look}]'
-    )
+def _state(graph: Graph, state: Term) -> str:
+    look = "proposed" if state not in graph.written.states else "nameless" if state.is_nameless else "written"
+    label = _wrapped(state.label)
+    return f'{state.id} [id={state.id} class="{look}" label="{label}" tooltip="{_text(state.label)}"]'
 
 
 def _wrapped(text: str) -> str:

@@ -1,0 +1,116 @@
+"""The scenarios worth adding, and those decided on."""
+
+from typing import Literal, get_args
+
+import streamlit as st
+
+from bddassist.agent.tools.coverage import open_proposal
+from bddassist.coverage.gaps.ideas import ORIGINS, Origin
+from bddassist.coverage.gaps.proposals import Proposal
+from bddassist.coverage.scope import Scope
+from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey, survey
+from bddassist.web import services, session
+from bddassist.web.markup import note, show, show_error, tag
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+
+Standing = Literal["proposed", "accepted", "dismissed"]
+PAGE = 10
+QUESTIONS = 3  # more for the model at each click
+KINDS: dict[Origin, str] = {
+    "like-state": "Tried in like states",
+    "negative-path": "Negative path",
+    "choice": "Untried choice",
+    "boundary": "Boundary",
+    "unused-step": "Unused step",
+    "model": "From the language model",
+}
+
+
+def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        standing: Standing = st.segmented_control(
+            "Show",
+            get_args(Standing),
+            default="proposed",
+            required=True,
+            format_func=str.title,
+            label_visibility="collapsed",
+        )
+        origins = st.multiselect(
+            "Kind",
+            ORIGINS,
+            format_func=KINDS.__getitem__,
+            placeholder="Any kind",
+            label_visibility="collapsed",
+        ) or list(ORIGINS)
+        least = st.slider("Least confidence", 0.3, 0.95, LEAST_CONFIDENCE, 0.05, width=170)
+        wants_ideas = services.model_loader().model and st.button(
+            "Ask the language model", icon=":material/lightbulb:"
+        )
+    if wants_ideas:
+        found = _ask(workspace, found, scope)
+    key = f"coverage-shown-{standing}-{hash(scope)}"
+    shown = st.session_state.get(key, PAGE)
+    if standing == "proposed":
+        with st.spinner("Looking for gaps…"):
+            listed = found.proposals(scope, shown + 1, round(least, 2), origins)
+    else:
+        decided = found.accepted if standing == "accepted" else found.decided["dismissed"]
+        listed = [each for each in found.within(scope, decided) if each.origin in origins]
+    if not listed:
+        show(note(f"Nothing is {standing} here.", "quiet"))
+    for proposal in listed[:shown]:
+        with st.container(border=True):
+            card(found, proposal, standing)
+    if len(listed) > shown:
+        st.button("Show more", on_click=st.session_state.update, args=({key: shown + PAGE},))
+
+
+def card(found: Survey, proposal: Proposal, standing: Standing) -> None:
+    facts = f"{KINDS[proposal.origin]} · confidence {proposal.confidence:.2f}"
+    facts += f" · accepted in round {proposal.round}" * (standing == "accepted")
+    show(
+        tag(
+            "div",
+            "proposal",
+            tag(
+                "div",
+                "",
+                note(facts, "quiet"),
+                tag("div", "heading", proposal.rationale),
+                note(" ".join(proposal.cautions), "quiet"),
+            ),
+            tag("div", "code", proposal.scenario),
+        )
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Open in chat", f"draft-{proposal.id}", icon=":material/forum:", size="small"):
+            session.to_chat(open_proposal, proposal.id)
+        choices = [
+            ("Accept", found.accept, "Joins the map, and later proposals build on it. No file changes."),
+            ("Dismiss", found.dismiss, "It is not proposed again."),
+        ]
+        for label, decide, hint in (
+            choices if standing == "proposed" else [("Restore", found.restore, "It is a proposal again.")]
+        ):
+            st.button(
+                label, f"{label}-{proposal.id}", help=hint, size="small", on_click=decide, args=([proposal],)
+            )
+
+
+def _ask(workspace: Workspace, found: Survey, scope: Scope) -> Survey:
+    """Earlier questions are answered from the cache. Any click stops it after the one at hand."""
+    key, model = f"coverage-asked-{hash(scope)}", services.model_loader().model
+    count = st.session_state.get(key, 0) + QUESTIONS
+    new, bar = 0, st.progress(0.0, "The language model is thinking of scenarios…")
+    try:
+        for asked, proposal in enumerate(found.ask(workspace, model, count, scope) if model else (), 1):
+            new += bool(proposal)
+            st.session_state[key] = asked
+            bar.progress(asked / count, "The language model is thinking of scenarios…")
+        show(note(f"New proposals from the language model: {new}.", "success" if new else "quiet"))
+    except UserError as error:
+        show_error(error)
+    bar.empty()
+    return survey(workspace)
