@@ -25,10 +25,11 @@ from pydantic import create_model
 
 from bddassist.agent import prompt
 from bddassist.agent.events import Call, Reply
-from bddassist.agent.routing.commands import intents
+from bddassist.agent.routing.commands import RUN, STEP, intents
+from bddassist.agent.routing.readings import is_question
 from bddassist.agent.routing.router import route
 from bddassist.agent.toolbox import TOOLS, Tool, use
-from bddassist.agent.turn import Turn
+from bddassist.agent.turn import Turn, button
 from bddassist.llm.limits import limited
 from step_index.errors import UserError
 
@@ -45,6 +46,7 @@ class Job:
     model: BaseChatModel | None
     rest: str  # what is still to be routed
     shortcuts: bool = True
+    message: str = ""  # the part that is being worked on
     model_goes_on: bool = False
     chosen: list[Call] = field(default_factory=list)  # by the model
 
@@ -60,7 +62,7 @@ class Shortcut(AgentMiddleware[AgentState[Any], Job]):
         if not message:
             goes_on = job.model_goes_on and len(job.chosen) < MOST_MODEL_CALLS
             return (_ask_model(job, request, handler) if goes_on else None) or AIMessage("")
-        found = route(job.turn, message)
+        job.message, found = message, route(job.turn, message)
         if job.model and not (found.is_sure and job.shortcuts):
             asked = request.override(messages=[HumanMessage(prompt.situation(job.turn, message))])
             try:
@@ -91,16 +93,34 @@ def _ask_model(
     assert isinstance(answer, AIMessage)
     if not answer.tool_calls:
         if answer.text.strip() and not job.chosen:  # after a look-up, its own result is the answer
-            job.turn.emit(Reply(text=answer.text.strip(), from_model=True))
+            as_a_step = button("Take it as a step", "add_steps", text=job.message)
+            job.turn.emit(Reply(text=answer.text.strip(), options=(as_a_step,), from_model=True))
             return answer
         return None
     first = answer.tool_calls[0]  # tools run side by side, and these must not
+    first["args"] = _grounded(first["name"], first["args"], job.message)
     call = Call(tool=first["name"], arguments=first["args"])
     if call.tool not in TOOLS or (job.chosen and TOOLS[call.tool].looks_up):
+        return None
+    if is_question(job.message) and not (TOOLS[call.tool].looks_up or call.tool == RUN):
         return None
     job.chosen.append(call)
     job.turn.by_model = True
     return AIMessage("", tool_calls=[first])
+
+
+def _grounded(tool: str, arguments: dict[str, Any], message: str) -> dict[str, Any]:
+    """Words that the person did not say are dropped, and the tool then asks. A step's number may be read."""
+
+    def own(name: str, value: object) -> object:
+        if name == "message":
+            return message
+        is_said = str(value).casefold() in message.casefold() or (name == "step" and str(value).isdecimal())
+        if tool == STEP:
+            return value if is_said and value else message
+        return value if is_said else message if name == "step" else ""
+
+    return {name: own(name, value) for name, value in arguments.items()}
 
 
 def _for_langchain(tool: Tool) -> BaseTool:

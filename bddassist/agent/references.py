@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from bddassist.agent.offers import bound
+from bddassist.agent.pending import Proposal
 from bddassist.agent.sentences import TYPES, quotes_hidden
 from bddassist.agent.turn import Turn
 from bddassist.matching.numbers import CARDINAL, ORDINAL
@@ -23,6 +25,10 @@ _PLACE = re.compile(
     rf"|(?:\b{_NOUN} |\b(?:and|with|to) |^)(?P<cardinal>{_CARDINAL})\b"
 )
 _TYPE = re.compile(r"(?i)\b(?:the|that|this|my|first|second|third|last) (given|when|then)\b")
+_TOPIC = re.compile(
+    r"(?i)\b(?:about|where|saying|mention\w*|that says)\s+(?!else)(.+)"
+    r"|\bthe (?!(?:same|wrong|whole|current|other)\b)((?:\w+ ){1,3})(?:steps?|lines?|one|check|bit|part)\b"
+)
 _POINTING = frozenset(
     {
         "the",
@@ -66,6 +72,12 @@ def times(text: str) -> int:
     return int({**CARDINAL, "twice": 2, "both": 2}.get(found[1].lower(), found[1])) if found else 1
 
 
+def numbered_steps(turn: Turn) -> Sequence[Step]:
+    """While a proposal waits, step numbers count its lines."""
+    pending = turn.pending
+    return [line.step for line in pending.lines] if isinstance(pending, Proposal) else turn.draft.steps
+
+
 def steps_named(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
     """Empty if the words only point ("it", "that step") or name no step."""
     if kind := _TYPE.search(text):
@@ -77,7 +89,7 @@ def steps_named(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
         return [typed[place] for place in places(text, len(typed)) if 0 <= place < len(typed)] or typed[-1:]
     quoted = [index for index, step in enumerate(steps) if is_quoted(step, text)]
     numbered = re.search(rf"(?i)\b{_NOUN} #?\d", text)
-    described = [] if numbered else _described(text, steps)
+    described = [] if numbered else _described(turn, text, steps)
     by_place = places(text, len(steps))
     # In "the step with 12 scones" the number is a value.
     is_value = bool(described) and any(
@@ -92,10 +104,12 @@ def one_step(turn: Turn, text: str, steps: Sequence[Step]) -> int:
     if not steps:
         raise UserError("The scenario has no steps yet.", "Say what should happen first.")
     named = steps_named(turn, text, steps)
-    if not named and re.search(r"(?i)\b(?:about|where|says?|saying|mention\w*)\b|[\"“]", text):
+    if not named and (_TOPIC.search(text) or re.search(r"[\"“]", text)):
         raise UserError(
             "I cannot tell which step you mean.", f"Name it by its number, from 1 to {len(steps)}."
         )
+    if named and not 0 <= named[0] < len(steps):
+        raise UserError(f"There is no step {named[0] + 1}.", f"Choose a step from 1 to {len(steps)}.")
     return named[0] if named else len(steps) - 1
 
 
@@ -103,17 +117,25 @@ def is_quoted(step: Step, text: str) -> bool:
     return len(text) >= 0.7 * len(step.text) and fuzz.partial_ratio(step.text.lower(), text.lower()) >= 90
 
 
-def _described(text: str, steps: Sequence[Step]) -> list[int]:
+def _described(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
+    """By the words of a step, or else by the names of its values."""
     asked = {word.rstrip("s") for word in words(text)[1:] if word not in _POINTING}
-    shared = [len(asked & {word.rstrip("s") for word in words(step.text)}) for step in steps]
+
+    def shared_with(other: str) -> int:
+        return len(asked & {word.rstrip("s") for word in words(other)})
+
+    shared = [shared_with(step.text) for step in steps]
+    if not any(shared) and _TOPIC.search(text):
+        found = (bound(turn, step) for step in steps)
+        shared = [shared_with(each.definition.pattern.sentence) if each else 0 for each in found]
     best = max(shared, default=0)
     return [index for index, number in enumerate(shared) if number == best][-1:] if best else []
 
 
 def _alike(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
-    topic = re.search(r"(?i)\b(?:about|where|says?|saying|mention\w*)\s+(.+)", text)
+    topic = _TOPIC.search(text)
     if not topic or not steps:
         return []
-    asked, *vectors = turn.workspace.encoder.encode([topic[1], *(step.text for step in steps)])
+    asked, *vectors = turn.workspace.encoder.encode([topic[1] or topic[2], *(step.text for step in steps)])
     similarity, index = max((float(asked @ vector), index) for index, vector in enumerate(vectors))
     return [index] if similarity >= ALIKE else []

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from bddassist.agent.clauses import Cut, completions, cuts
 from bddassist.agent.offers import bound, line_of, sure_line
 from bddassist.agent.pending import Line
-from bddassist.agent.sentences import BULLET, TYPES, quotes_hidden, split_keyword, subject
+from bddassist.agent.sentences import BULLET, TYPES, quotes_hidden, split_keyword, subject, without_asides
 from bddassist.agent.turn import Turn
 from bddassist.matching.results import Context, Match
 from bddassist.scenarios.parts import Step
@@ -17,13 +18,6 @@ MOST_LINES = 80
 MOST_JOINTS = 4  # tried in one sentence: each costs two matches
 _ALWAYS_APART = re.compile(
     r"(?i)\s*\n\s*|(?<=[.!?;])\s+(?=(?:given|when|then|and|but)\b)|,\s+(?=(?:and )?(?:given|when|then)\b)"
-)
-# Where a sentence may fall into two steps, the likeliest first. A keyword stays with the second part.
-_JOINTS = (
-    re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\b\w)[.!?;]\s+|(?<=\d)[.!?;]\s+"),
-    re.compile(r"(?i),?\s+(?=and (?:given|when|then)\s)|(?<!\band)\s+(?=(?:when|then|if)\s)"),
-    re.compile(r"(?i),?\s+(?=(?:and|but)\s)"),
-    re.compile(r",\s+(?:so\s+)?"),
 )
 
 
@@ -41,7 +35,7 @@ def read_lines(
     turn: Turn, text: str, first: StepType | None = None, context: Context | None = None
 ) -> list[Line]:
     reader = _Reader(turn, context or turn.context)
-    parts = [part for part in _cut(text, _ALWAYS_APART) if re.search(r"\w", part)]
+    parts = [part for part in _cut(without_asides(text), _ALWAYS_APART) if re.search(r"\w", part)]
     if not parts or len(parts) > MOST_LINES:
         cause = "That is too much for one message." if parts else "I found no step in that."
         raise UserError(cause, "Say what should happen, one scenario at a time.")
@@ -96,23 +90,25 @@ class _Reader:
 
     def read(self, text: str, hint: StepType | None = None, joints: int = MOST_JOINTS * 3) -> None:
         wish = self.wish(text, hint)
-        parts = self._parts(wish) if joints else None
+        is_condition = wish.type == "when" or text.lower().startswith("if ")
+        parts = self._parts(wish, is_condition) if joints else None
         if parts is None:
             self.lines.append(self.line(wish, self.find(wish)))
             step = self.lines[-1].step
             self.context = replace(self.context, steps=(*self.context.steps, (step.type, step.text)))
             return
-        left, right = parts
+        left, right = parts.left, parts.right
         keyword = text[: text.find(wish.text)]
         if not wish.firm and re.match(r"(?i)(when|if)\s", right):  # the result was named before its cause
             self.read(right, None, joints - 1)
             self.read(left, "then", joints - 1)
         else:
             self.read(keyword + left, hint, joints - 1)
-            self.read(right, None, joints - 1)
+            goes_on = is_condition and not wish.firm and split_keyword(right)[0] == "and"
+            self.read(f"if {split_keyword(right)[1]}" if goes_on else right, None, joints - 1)
 
     def wish(self, text: str, hint: StepType | None = None) -> Wish:
-        keyword, rest = split_keyword(text.strip(), self.turn.project.language)
+        keyword, rest = split_keyword(without_asides(text.strip()), self.turn.project.language)
         if keyword in TYPES:
             return Wish(rest, TYPES[keyword], firm=True)
         if keyword and self.context.steps:
@@ -146,14 +142,28 @@ class _Reader:
         types = [wish.type] if wish.type else list(TYPES.values())
         return any(self.turn.project.bind(type, wish.text).definition for type in types)
 
-    def _parts(self, wish: Wish) -> tuple[str, str] | None:
-        hidden = quotes_hidden(wish.text)
-        joints = [joint for pattern in _JOINTS for joint in pattern.finditer(hidden)]
-        for joint in joints[:MOST_JOINTS]:
-            left, right = wish.text[: joint.start()], wish.text[joint.end() :]
-            if left and right and self._are_two(wish, replace(wish, text=left), right):
-                return left, right
+    def _parts(self, wish: Wish, is_condition: bool) -> Cut | None:
+        for cut in cuts(wish.text, is_condition)[:MOST_JOINTS]:
+            if _takes_from_both(self.find(wish), cut):
+                continue
+            left = replace(wish, text=cut.left)
+            if second := next((text for text in completions(cut) if self._goes_on(wish, left, text)), None):
+                return Cut(cut.left, f"and {second}")
+            if self._are_two(wish, left, cut.right):
+                return cut
         return None
+
+    def _goes_on(self, whole: Wish, left: Wish, second: str) -> bool:
+        """Whether a second step was said with the words of the first, and would be lost without them."""
+        matches = [self.find(left), self.find(replace(left, text=second, firm=False)), self.find(whole)]
+        if any(match.status == "missing" for match in matches[:2]) or self._binds(whole):
+            return False
+        one, other, both = (match.candidates[0] for match in matches)
+        if matches[2].status != "missing" and (
+            both.definition != one.definition or _spans(matches[2], "and")
+        ):
+            return matches[2].status == "ask" and all(match.status == "ready" for match in matches[:2])
+        return one.text != other.text and (one.definition == other.definition or not other.missing)
 
     def _are_two(self, whole: Wish, left: Wish, rest: str) -> bool:
         right = self.wish(rest, None)
@@ -179,6 +189,20 @@ class _Reader:
             (right.firm or (found and together.status != "ready" and joint != ","))
             and all(len(wish.text.split()) > 1 for wish, _ in sides)
         )
+
+
+def _takes_from_both(match: Match, cut: Cut) -> bool:
+    """A step with all its values, some said before the cut and some after it, is one step."""
+    if match.status == "missing" or match.candidates[0].missing:
+        return False
+    best = match.candidates[0]
+    # A converted value is known by the number in its note.
+    said = [re.findall(r"\d[\d.,]*\b", value.note)[:1] or [value.text] for value in best.values if value.text]
+    sides = {
+        tuple(bool(re.search(rf"(?<![\w.]){re.escape(str(word))}\b", part)) for part in (cut.left, cut.right))
+        for [word] in said
+    }
+    return {(True, False), (False, True)} <= sides and (_spans(match, "and") or _spans(match, ","))
 
 
 def _spans(match: Match, joint: str) -> bool:

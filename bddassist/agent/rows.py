@@ -23,6 +23,26 @@ def named_columns(text: str, columns: Sequence[str]) -> list[str]:
     return [column for column in columns if _name(column).search(quotes_hidden(text))]
 
 
+def rows_named(text: str, rows: Sequence[Sequence[str]]) -> list[int]:
+    """Those with the most cells that the words mention, as in "the burnt one"."""
+    counts = [
+        sum(bool(cell and re.search(rf"(?i)(?<!\w){re.escape(cell)}(?!\w)", text)) for cell in row)
+        for row in rows
+    ]
+    return [index for index, count in enumerate(counts) if count and count == max(counts)]
+
+
+def read_rows(text: str, columns: Sequence[str]) -> list[tuple[str, ...]]:
+    """Several only where they are plainly alike, as in "pies 3, buns 2" or "pies, 3; buns, 2"."""
+    for separator in (r";\s*", r",\s+(?:and\s+)?|\s+and\s+"):
+        cells = [re.split(r",\s*" if "," in part else r"[\s:=]+", part) for part in re.split(separator, text)]
+        shapes = {tuple(cell[:1].isdigit() for cell in row) for row in cells}
+        is_alike = len(shapes) == 1 and len(cells[0]) == len(columns) > 1 and len(set(*shapes)) == 2
+        if len(cells) > 1 and is_alike and not named_columns(text, columns):
+            return [tuple(map(unquoted, row)) for row in cells]
+    return [tuple(read_row(text, columns).values())]
+
+
 def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
     """Values that come with no column's name fill the remaining columns in order."""
     row: dict[str, str] = {}

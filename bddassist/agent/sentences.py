@@ -2,17 +2,31 @@
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from bddassist.matching.request import Request
 from step_index.features import keywords
 from step_index.model import STEP_TYPES, StepType
 from step_index.search import syntax
 
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
 BULLET = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|(?i:AC)[ -]?\d+[.:)]?)\s+(?:\[.\]\s+)?")
 TYPES: dict[str, StepType] = {type: type for type in STEP_TYPES}
 _KEYWORD = re.compile(
     r"(?i)(?:(?:and|but),?\s+(?=(?:given|when|then)\b))?(given(?:\s+that)?|when|then|and|but)[\s,:]+"
 )
+_ASIDE = re.compile(
+    r"(?i)^(?:(?:oh|ah|oops|wait|so|also|plus|first(?:ly| of all)?|next|finally|lastly|afterwards|after that"
+    r"|to (?:start|begin) with|at (?:the start|first)|by the way|one more thing|I (?:almost )?forgot)[,:]\s+"
+    r"|I forgot to (?:say|mention|add)(?: that)?[,:]?\s+|oh (?=and )|also (?!known))+"
+)
+
+
+def without_asides(text: str) -> str:
+    """Of "oh, I forgot: the shop is closed", the step."""
+    return _ASIDE.sub("", text) or text
 
 
 def split_keyword(text: str, language: str = "en") -> tuple[str, str]:
@@ -40,9 +54,13 @@ def capitalised(text: str) -> str:
 
 
 @lru_cache(maxsize=512)
+def parsed(text: str) -> "Doc":
+    return syntax.parse(text)
+
+
 def subject(text: str) -> str | None:
     """The lemma of the main verb's subject: None for an order or a fragment."""
-    for token in syntax.language()(text):
+    for token in parsed(text):
         if token.dep_ in ("nsubj", "nsubjpass", "expl") and token.head.dep_ == "ROOT":
             return token.lemma_.lower() if token.head.pos_ in ("VERB", "AUX") else None
     return None

@@ -27,6 +27,7 @@ _TITLE = re.compile(
 _LABEL = re.compile(r"(?i)(?:#*\s*(?:acceptance criteria|criteria|ACs?|steps)\s*(?::|$))\s*")
 _ATTACHMENT = re.compile(r'(?m)^\s*(\||"""|```)')
 TITLE_LENGTH = 70
+MOST_STEPS = 200  # in one message
 
 
 def is_story(text: str) -> bool:
@@ -83,6 +84,7 @@ def _from_gherkin(turn: Turn, text: str) -> Proposal | None:
         draft.description for draft in drafts if not draft.story
     ):
         return None  # Gherkin takes steps without their keywords for a description
+    _require_few(sum(len(draft.steps) for draft in drafts))
     lines: list[Line] = []
     headings = []
     for draft in drafts:
@@ -114,6 +116,7 @@ def _from_prose(turn: Turn, text: str) -> Proposal | None:
     outline, groups = Draft(), [_Group()]
     if told := _STORY.search(text):
         outline, text = with_story(outline, told["story"]), text[: told.start()] + text[told.end() :]
+    _require_few(sum(bool(line.strip()) for line in text.splitlines()))
     for written in text.splitlines():
         item = written[bullet.end() :] if (bullet := BULLET.match(written)) else written.strip()
         item = item[label.end() :] if (label := _LABEL.match(item)) else item
@@ -142,6 +145,11 @@ def _proposal(outline: Draft, groups: Sequence[_Group]) -> Proposal | None:
         lines += group.lines
     plain = len(groups) == 1 and headings[0].outline == Draft()
     return Proposal(lines=tuple(lines), headings=() if plain else tuple(headings))
+
+
+def _require_few(steps: int) -> None:
+    if steps > MOST_STEPS:
+        raise UserError(f"That is more than {MOST_STEPS} steps in one message.", "Send a part at a time.")
 
 
 def _title(text: str) -> str:

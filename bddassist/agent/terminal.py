@@ -60,7 +60,7 @@ def _card(line: Line) -> Iterator[str]:
             yield from _notes(line)
             yield from (f"       {text}" for text in offer.doc.splitlines()[:1])
     if line.status == "missing":
-        yield f"Say {'a number, ' * bool(line.offers)}other words, or “propose it” to ask the developers for it."
+        yield f"Say {'a number, ' * bool(line.offers)}other words, or “propose it”."
     elif not line.missing:
         yield "Say yes or no, another number, or a correction."
 

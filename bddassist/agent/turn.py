@@ -94,11 +94,11 @@ class Turn:
         """Can be undone. `change` says what was done, as in "removed step 2"."""
         self.change_work(self.state.work.with_draft(draft), change)
 
-    def apply(self, draft: Draft, change: str) -> None:
+    def apply(self, draft: Draft, change: str, code: str = "") -> None:
         """Makes a change and says so."""
         unchanged = draft == self.draft
         self.change(draft, change)
-        self.say("It is like that already." if unchanged else f"I have {change}.")
+        self.say("It is like that already." if unchanged else f"I have {change}.", code=code)
 
     def begin(self, drafts: Sequence[Draft], change: str) -> None:
         """Goes on to other scenarios. Unsaved ones stay in the list of chats."""

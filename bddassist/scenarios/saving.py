@@ -81,11 +81,15 @@ def default_file(project: Project, draft: Draft) -> str:
     title = draft.feature_title.casefold()
     if same := [feature for feature in project.features if title and feature.name.casefold() == title]:
         return max(same, key=lambda each: surroundings(each, None).story == draft.story).file
-    words = re.findall(r"[^\W_]+", (draft.feature_title or draft.title).lower())
-    stems = [PurePosixPath(feature.file).stem for feature in project.features]
-    joint = max("_-", key=lambda mark: sum(mark in stem for stem in stems))
-    name = joint.join(words)[:LONGEST_NAME].rstrip(joint)
+    name = _stem(project, draft.feature_title or draft.title or _gist(draft))
     return _in_project(project, f"{name or 'new_scenarios'}.feature", base=project.features_folder)
+
+
+def _stem(project: Project, title: str) -> str:
+    """Its words, joined as in the names of the project's other files."""
+    stems = [PurePosixPath(feature.file).stem for feature in project.features]
+    joint = max("_- ", key=lambda mark: sum(mark in stem for stem in stems))
+    return joint.join(re.findall(r"[^\W_]+", title.lower()))[:LONGEST_NAME].rstrip(joint)
 
 
 def _resolved(project: Project, name: str, draft: Draft) -> str:
@@ -96,6 +100,8 @@ def _resolved(project: Project, name: str, draft: Draft) -> str:
         name = name[: -len(".feature")]
     elif re.search(r"\.[a-z]{1,4}$", name, re.IGNORECASE):
         raise UserError(f"Scenarios cannot be saved in {name}.", "Give a name that ends in .feature.")
+    elif re.fullmatch(r"\w+(?: \w+)+", name) and not any(f"{name}." in f.file for f in project.features):
+        name = _stem(project, name)
     name += ".feature"
     # Names that differ only in case are one file on Windows and macOS.
     known = [
@@ -124,11 +130,16 @@ def _in_project(project: Project, name: str, base: os.PathLike[str]) -> str:
     return file
 
 
+def _gist(draft: Draft) -> str:
+    """What happens in it, to stand for a title."""
+    actions = [step for step in draft.steps if step.type == "when"] or draft.steps
+    return textwrap.shorten(actions[0].text, 80, placeholder="…") if actions else ""
+
+
 def _titled(draft: Draft, file: str) -> Draft:
     if draft.origin:
         return draft.changed(title=draft.title or draft.origin.saved.title)
-    action = next((step for step in draft.steps if step.type == "when"), draft.steps[0])
-    title = textwrap.shorten(action.text, 80, placeholder="…")
+    title = _gist(draft)
     name = re.sub(r"[_-]+", " ", PurePosixPath(file).stem)
     return draft.changed(
         title=draft.title or title[:1].upper() + title[1:],

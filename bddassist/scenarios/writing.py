@@ -119,6 +119,11 @@ def table_row(cells: Sequence[str], widths: Sequence[int]) -> str:
     return "".join(f"| {_escaped(cell):<{width}} " for cell, width in zip(cells, widths, strict=True)) + "|"
 
 
+def table_text(table: Table) -> str:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join(table_row(cells, widths) for cells in table)
+
+
 def reads_as_gherkin(line: str, language: str, before_steps: bool) -> bool:
     """Also true of such a line once it is quoted, so that taking one quote off always gives it back."""
     line = re.sub(f"^({QUOTE})+", "", line)

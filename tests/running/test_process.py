@@ -5,8 +5,10 @@ import threading
 import psutil
 import pytest
 
-from bddassist.running.process import KEPT_BYTES, execute
+from bddassist.running.process import KEPT_BYTES, execute, project_environment
+from bddassist.scenarios.example import EXAMPLE
 from step_index.errors import UserError
+from step_index.project import read_project
 
 DETACHES = """
 import subprocess, sys, time
@@ -57,3 +59,13 @@ def test_a_flood_of_output_keeps_its_start_and_end(tmp_path):
 def test_a_program_that_is_not_there(tmp_path):
     with pytest.raises(UserError, match="could not be started"):
         execute([str(tmp_path / "python")], tmp_path, os.environ, 1)
+
+
+def test_a_process_that_prints_without_end_is_stopped_with_little_kept(tmp_path):
+    exit = python("while True: print('x' * 1000)", tmp_path, time_limit=1)
+    assert exit.stopped == "timeout" and len(exit.output) < 2 * KEPT_BYTES + 100
+
+
+def test_a_run_does_not_see_our_secrets(monkeypatch):
+    monkeypatch.setenv("BDDASSIST_LLM_KEY", "hush")
+    assert "hush" not in project_environment(read_project(EXAMPLE)).values()

@@ -123,6 +123,11 @@ def drop_line(turn: Turn, line: int) -> None:
     )
 
 
+def require_steps(turn: Turn) -> None:
+    if waiting_lines(turn) and not turn.draft.steps:
+        raise UserError("No step is confirmed yet.", "Say yes to what I proposed, or correct it first.")
+
+
 def with_nearest(card: Card) -> Card:
     """A yes or a value, after "did you mean …?", takes up that step."""
     is_asked = card.line.status == "missing" and guide.nearest_is_plausible(card.line)

@@ -67,7 +67,7 @@ def make_outline(turn: Turn, values: Sequence[str] = ()) -> None:
 def add_example(turn: Turn, values: Mapping[str, str]) -> None:
     draft = turn.draft.add_example(values)
     row = draft.example_rows[-1]
-    _apply_examples(
+    apply_with_examples(
         turn, draft, f"added the example with {guide.listed([f'{k} {v}' for k, v in row.items()])}"
     )
 
@@ -79,7 +79,7 @@ def change_example(turn: Turn, index: int, values: Mapping[str, str]) -> None:
         if 0 <= row < len(block.rows):
             table = list(block.table)
             table[row + 1] = tuple({**block.rows[row], **values}[column] for column in block.columns)
-            _apply_examples(turn, turn.draft.with_examples(table, number), f"changed example {index + 1}")
+            apply_with_examples(turn, turn.draft.with_examples(table, number), f"changed example {index + 1}")
             return
         row -= len(block.rows)
     raise UserError(f"There is no example {index + 1}.", f"The scenario has {len(turn.draft.example_rows)}.")
@@ -90,7 +90,7 @@ def remove_example(turn: Turn, index: int) -> None:
 
 
 def set_examples(turn: Turn, table: Sequence[Sequence[str]], block: int = 0) -> None:
-    _apply_examples(turn, turn.draft.with_examples(table, block), "changed the examples")
+    apply_with_examples(turn, turn.draft.with_examples(table, block), "changed the examples")
 
 
 def import_examples(turn: Turn, table: Table) -> None:
@@ -141,7 +141,7 @@ def _card_takes_table(turn: Turn) -> bool:
     return isinstance(card := turn.pending, Card) and bool(card.line.offer and card.line.offer.takes_table)
 
 
-def _apply_examples(turn: Turn, draft: Draft, change: str) -> None:
+def apply_with_examples(turn: Turn, draft: Draft, change: str) -> None:
     if draft.example_rows and (faults := outlines.example_faults(turn.project, draft)):
         raise UserError(" ".join(faults[:3]), "The examples are as they were.")
     turn.apply(draft, change)

@@ -5,7 +5,7 @@ from typing import Any
 
 from bddassist.agent import guide
 from bddassist.agent.confirming import ask_first, on_confirmation
-from bddassist.agent.operations.answers import waiting_lines
+from bddassist.agent.operations.answers import require_steps, waiting_lines
 from bddassist.agent.operations.joining import warn_of_duplicates
 from bddassist.agent.store import read_chat
 from bddassist.agent.turn import Turn, button
@@ -49,6 +49,15 @@ def adopt(turn: Turn, draft: Draft) -> None:
     show(turn, f"Here is “{draft.title}”, not saved yet. What would you like to change?")
 
 
+def save_as_copy(turn: Turn) -> None:
+    """Beside the scenario that it was opened from, which stays as it was."""
+    draft = turn.draft
+    if draft.origin:
+        title = f"{draft.title} (copy)" if draft.title == draft.origin.saved.title else draft.title
+        turn.replace_work([draft.changed(title=title, origin=None)], "made it a copy")
+    save(turn, draft.origin.file if draft.origin else None)
+
+
 def take_up(turn: Turn, chat_id: str) -> None:
     """Goes on here with the scenarios of another chat."""
     drafts = read_chat(turn.chat.root, chat_id).state.work.drafts
@@ -62,6 +71,7 @@ def show(turn: Turn, text: str) -> None:
 
 def save(turn: Turn, file: str | None = None) -> None:
     """Shows the change and asks. Nothing is written here."""
+    require_steps(turn)
     work = turn.state.work
     plan = plan_save(turn.project, work.drafts[0], file or None, work.drafts[1:])
     name = PurePosixPath(plan.file).name

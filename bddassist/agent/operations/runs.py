@@ -3,21 +3,23 @@
 from bddassist.agent import guide
 from bddassist.agent.confirming import ask_first, on_confirmation
 from bddassist.agent.events import Ran
+from bddassist.agent.operations.answers import require_steps, waiting_lines
 from bddassist.agent.turn import Turn, button
+from bddassist.coverage.history import record_run
 from bddassist.running.results import Run, ScenarioResult
 from bddassist.running.runs import run_draft, run_saved
 
 MEANINGS = {
-    "failed": "That check did not hold: either the scenario expects the wrong thing, or this is a bug.",
-    "missing": "The project has no code for that step yet. A developer has to write it.",
-    "broken": "Its code stopped with an error, so nothing was checked. If the steps before it set up all "
-    "that it needs, this is one for a developer.",
+    "failed": "Either that step expects the wrong thing, and you can change it, or you have found a bug.",
+    "missing": "It cannot pass until a developer has written it.",
+    "broken": "Nothing was checked. If the earlier steps set up all that it needs, ask a developer.",
 }
 MOST_EXPLAINED = 3
 
 
 def run(turn: Turn) -> None:
     """Steps can do anything, so a run that the person did not ask for in so many words needs their yes."""
+    require_steps(turn)
     notes = _interpreter_notes(turn)
     if turn.by_model or notes:
         ask_first(turn, "run", "Shall I run the scenario?", "Run", notes=notes)
@@ -40,7 +42,12 @@ def _interpreter_notes(turn: Turn) -> list[str]:
 @on_confirmation("run")
 def _run_draft(turn: Turn) -> None:
     with turn.doing("Running the scenario…"):
-        _report(turn, run_draft(turn.project, turn.draft, cancel=turn.cancel))
+        result = run_draft(turn.project, turn.draft, cancel=turn.cancel)
+    _report(turn, result)
+    if waiting_lines(turn):
+        turn.say("What you had not confirmed was left out.")
+    elif result.passed and not any(step.type == "then" for step in turn.draft.steps):
+        turn.say("It has no Then step yet, so it checks no result.", tone="warning")
 
 
 @on_confirmation("run_all")
@@ -50,6 +57,7 @@ def _run_saved(turn: Turn) -> None:
 
 
 def _report(turn: Turn, result: Run) -> None:
+    record_run(turn.project.root, result)
     turn.update(last_run=result, approved_interpreter=str(turn.project.interpreter))
     turn.emit(Ran(run=result))
 
@@ -70,6 +78,6 @@ def _reason(scenario: ScenarioResult) -> str:
         if step.status in MEANINGS:
             values = guide.listed([f"{name} {value}" for name, value in scenario.example.items()])
             where = f"With {values}, it" if values else f"“{scenario.title}”" if scenario.title else "It"
-            said = f" The step reported: {step.message.rstrip('.')}." if step.message else ""
+            said = f" {step.message.rstrip('.')}." if step.message else ""
             return f"{where} stopped at “{step.keyword.strip()} {step.text}”.{said} {MEANINGS[step.status]}"
     return scenario.message

@@ -1,18 +1,25 @@
 """Asking for steps, and editing those in the draft."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bddassist.agent import guide
 from bddassist.agent.offers import bound, definition_of, sure_line
-from bddassist.agent.operations.answers import present
+from bddassist.agent.operations.answers import present, waiting_lines
 from bddassist.agent.pending import Card, Line, Proposal
 from bddassist.agent.requests import next_type, read_line, read_lines
+from bddassist.agent.sentences import split_keyword, without_asides
 from bddassist.agent.stories import read_document
-from bddassist.agent.turn import Turn
+from bddassist.agent.turn import Turn, button
+from bddassist.matching.numbers import read_number
 from bddassist.matching.results import Candidate
 from bddassist.scenarios.draft import Section
+from bddassist.scenarios.writing import table_text
 from step_index.errors import UserError
-from step_index.model import StepType
+from step_index.model import STEP_TYPES, StepType
+
+ROWS_SHOWN = 12
 
 
 def request(turn: Turn, text: str, section: Section = "steps", at: int | None = None) -> None:
@@ -26,11 +33,42 @@ def request(turn: Turn, text: str, section: Section = "steps", at: int | None = 
         neighbour = turn.draft.section(section)[min(at, len(turn.draft.section(section)) - 1)]
         present(turn, Card(line=read_line(turn, text, near=neighbour.type), section=section, at=at))
         return
+    if section == "steps" and (proposal := _continued(turn, text)):
+        present(turn, proposal)
+        return
     lines = read_lines(turn, text, first="given" if section != "steps" else None)
+    _mention_unconfirmed(turn, lines)
     if len(lines) == 1:
         present(turn, Card(line=lines[0], section=section))
     else:
         present(turn, Proposal(lines=tuple(lines), section=section))
+
+
+def _continued(turn: Turn, text: str) -> Proposal | None:
+    """An And, or a Then after a When, goes on from the steps that wait. Any other request replaces them."""
+    pending, lines = turn.pending, waiting_lines(turn)
+    if isinstance(pending, Card) and pending.at is None and pending.line.status == "ready":
+        pending = Proposal(lines=lines, section=pending.section)
+    if not isinstance(pending, Proposal) or pending.section != "steps":
+        return None
+    keyword, _ = split_keyword(without_asides(text), turn.project.language)
+    later = STEP_TYPES[STEP_TYPES.index(lines[-1].step.type) + 1 :]
+    if keyword not in ("and", "but", *later) and not re.match(r"(?i)also|plus|I forgot", text):
+        return None
+    before = (*turn.context.steps, *((line.step.type, line.step.text) for line in lines))
+    more = read_lines(turn, text, context=replace(turn.context, steps=before))
+    return pending.changed(lines=(*lines, *more))
+
+
+def _mention_unconfirmed(turn: Turn, new: Sequence[Line]) -> None:
+    """Other words for the same step, or for one that was in doubt, lose nothing."""
+    kept = {line.offer.definition for line in new if line.offer}
+    lost = [
+        old for old in waiting_lines(turn) if old.status == "ready" and old.offers[0].definition not in kept
+    ]
+    if lost:
+        what = f"“{guide.sentence(lost[0].step)}”" if len(lost) == 1 else guide.count(len(lost), "step")
+        turn.say(f"I have left out {what}, which you had not confirmed.")
 
 
 def offer(
@@ -56,10 +94,21 @@ def change_step(turn: Turn, index: int, text: str, section: Section = "steps") -
 
 def change_values(turn: Turn, index: int, candidate: Candidate, section: Section = "steps") -> None:
     """The step stays the one that was confirmed, so this applies at once."""
+    old = bound(turn, turn.draft.step(index, section))
     step = turn.draft.step(index, section).changed(text=candidate.text)
     turn.change(turn.draft.replace_step(index, step, section), f"changed step {index + 1} to “{step.text}”")
-    notes = [value.note for value in candidate.values if value.note]
-    turn.say(f"Step {index + 1} now reads “{guide.sentence(step)}”.{''.join(f' ({note})' for note in notes)}")
+    notes = "".join(f" ({value.note})" for value in candidate.values if value.note)
+    others = {
+        value.text for each in turn.draft.steps if (found := bound(turn, each)) for value in found.values
+    }
+    options = [
+        button(
+            f"Change “{was.text}” in the other steps too", "replace_everywhere", old=was.text, new=now.text
+        )
+        for was, now in zip(old.values if old else (), candidate.values, strict=False)
+        if was.text and now.text and was.text != now.text and was.text in others and not read_number(was.text)
+    ]
+    turn.say(f"Step {index + 1} now reads “{guide.sentence(step)}”.{notes}", options=options)
 
 
 def remove_step(turn: Turn, index: int, section: Section = "steps") -> None:
@@ -88,7 +137,9 @@ def move_to_background(turn: Turn, *indexes: int) -> None:
 
 def set_table(turn: Turn, index: int, rows: Sequence[Sequence[str]], section: Section = "steps") -> None:
     change = f"given step {index + 1} a table of {guide.count(len(rows) - 1, 'row')}"
-    turn.apply(turn.draft.with_table(index, rows, section), change if rows else "removed the table")
+    draft = turn.draft.with_table(index, rows, section)
+    shown = table_text(draft.step(index, section).table) if len(rows) <= ROWS_SHOWN else ""
+    turn.apply(draft, change if rows else "removed the table", shown)
 
 
 def set_doc_string(turn: Turn, index: int, text: str | None, section: Section = "steps") -> None:

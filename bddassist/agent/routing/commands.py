@@ -2,24 +2,29 @@
 
 import re
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
 from bddassist.agent import tools  # noqa: F401  (fills TOOLS)
 from bddassist.agent.routing.intents import Intents
-from bddassist.agent.routing.readings import FILE, GAP, TAG, Reading, cue, plain_words, readings
+from bddassist.agent.routing.readings import FILE, GAP, TAG, Reading, cue, is_question, plain_words, readings
 from bddassist.agent.sentences import subject
 from bddassist.agent.toolbox import TOOLS, Tool
 from bddassist.agent.turn import Turn
 from step_index.search.encoder import Encoder
 
 STEP = "add_steps"
+RUN = "run"  # which answers "does it pass?"
+BY_TITLE = ("open_scenario", "copy_scenario", "delete_scenario")
 SURE = 0.5
 LIKELY = 0.3
 LONGEST_COMMAND = 1500
 # Words with which a message speaks of the chat's own things, or asks the assistant something.
-OWN_THINGS = frozenset({"scenario", "step", "steps", "draft", "outline", "example", "examples", FILE, TAG})
+OWN_THINGS = frozenset(
+    {"scenario", "scenarios", "step", "steps", "draft", "outline", "example", "examples", FILE, TAG}
+)
 ANCHORS = OWN_THINGS | {"feature", "it", "this", "that", "what", "which", "how", "why", "you"}
 OWN_SUBJECTS = ANCHORS | {
     *("one", "option", "suggestion", "alternative", "choice", "none", "neither", "nothing", "everything"),
@@ -60,13 +65,17 @@ def best_command(turn: Turn, message: str) -> Command | None:
         return None
     known = intents(turn)
     ways = [way for way in readings(message, known.cues, known.tails) if "\n" not in way.lead]
+    titled = list(_by_title(turn, ways[0].message)) if ways else []
+    ways += [way for way in titled if way not in ways]
     scores = known.scores([reading.words for reading in ways])
+    asks = is_question(message)  # and must then change nothing
     commands = [
         Command(TOOLS[name], reading, score + _expected(turn, name, reading))
         for reading, row in zip(ways, scores, strict=True)
         for name, score in row.items()
-        if score > 0.1 and _fits(name, reading, known)
+        if score > 0.1 and _fits(name, reading, known) and (not asks or TOOLS[name].looks_up or name == RUN)
     ]
+    commands = [each for each in commands if each.name in BY_TITLE or each.reading not in titled]
     ranked = sorted(
         (each for each in commands if each.score >= LIKELY), key=lambda each: -_merit(each, known)
     )
@@ -74,9 +83,21 @@ def best_command(turn: Turn, message: str) -> Command | None:
     return None if best is None or _is_a_step(turn, best, scores[0][STEP], known) else best
 
 
+def _by_title(turn: Turn, message: str) -> Iterator[Reading]:
+    """A saved scenario's title, spelt just as it is there, is free text wherever it stands."""
+    titles = (scenario.name for each in turn.project.features for _, scenario in each.all_scenarios())
+    title = max((each for each in titles if " " in each and each in message), key=len, default="")
+    if title and not message.startswith(title) and message[message.index(title) - 1] == " ":
+        lead = message.replace(title, GAP, 1)
+        if not re.search(r"(?i):|called|named|titled", lead):  # marked already, perhaps for a new scenario
+            yield Reading(message, lead, title, is_marked=True)
+
+
 def _is_a_step(turn: Turn, command: Command, step_score: float, known: Intents) -> bool:
     reading = command.reading
     words = known.respelt(reading.words)
+    if is_question(reading.message):
+        return False
     if _is_narration(reading, known):
         return True
     if GAP in words and OWN_THINGS.intersection(words):

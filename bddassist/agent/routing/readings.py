@@ -22,6 +22,10 @@ _OPENERS = re.compile(
 _CLOSERS = re.compile(
     r"(?i)(?<=\S)(?:[\s,.]+(?:please|pls|thanks|thank you|thx|for me|will you|would you))+[\s.!?]*$"
 )
+_QUESTION = re.compile(
+    r"(?i)(?:and |but )?(?:(?:what|which|where|why|who|how)(?:[’']?s)?\b(?! (?:about|if|not|I|a)\b)"
+    r"|(?:is|are|was|were|does|did|has|have|do|am) (?:it|this|that|there|the|my|we|you|I)\b.*\?$)"
+)
 _NAMING = re.compile(r"(?i):\s*|\s[-–—=]\s|\b(?:called|named|(?:en)?titled)\b:?\s*")
 # Free text does not start with the words that lead up to it.
 _STRAY = re.compile(
@@ -59,6 +63,11 @@ class Reading:
 
 def without_courtesies(message: str) -> str:
     return _CLOSERS.sub("", _OPENERS.sub("", message.strip()))
+
+
+def is_question(message: str) -> bool:
+    """One that asks to be told something, as against "can you save it?"."""
+    return bool(_QUESTION.match(without_courtesies(message)))
 
 
 @lru_cache(maxsize=8192)

@@ -14,13 +14,14 @@ from bddassist.agent.routing.commands import (
     best_command,
     looks_like_a_step,
 )
-from bddassist.agent.routing.readings import Reading, without_courtesies
+from bddassist.agent.routing.readings import Reading, is_question, without_courtesies
 from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword, subject
 from bddassist.agent.stories import is_document
 from bddassist.agent.toolbox import TOOLS
 from bddassist.agent.turn import Turn
 
 ANSWERS = ("confirm", "decline", "correct", "thanks")
+INSTEAD_OF_NO = ("remove_step", "undo", "none_of_these", "pick", "change_step")  # as in "no, the second one"
 # Meaning is a poor guide to negation, and these must never be done against the person's word.
 NOT_IF_NEGATED = ("confirm", "save", "run", "run_all", "discard")
 _NEGATION = re.compile(r"(?i)n[’']t\b|\b(?:not|dont|never|hold off)\b")
@@ -29,6 +30,7 @@ _AGREEING = re.compile(
     r"(?i)why not|not bad|can[’']?t argue|no (?:problem|objection|complaint|change|worries|doubt)"
 )
 _JOINT = re.compile(r"(?i)\s*(?:[,.;!]\s+(?:and\s+)?|\s+and\s+|\n\s*|\s+[-–—]\s+|\s+(?=(?:then|but)\s))")
+_INSTEAD = re.compile(r"(?i)^(?:no|nope)[ ,]+(?=(?:the|it|he|she|they|there|I|we)\b)|,? instead\W*$")
 MOST_JOINTS = 4
 
 
@@ -50,22 +52,34 @@ def route(turn: Turn, message: str) -> Route:
         return Route(_correction(message))
     if several := _first_of_several(turn, plain):
         return several
-    command = best_command(turn, message)
-    answer = _answer(turn, message)
+    command = None if _is_gherkin(message) else best_command(turn, message)
+    answer = None if is_question(message) and message.endswith("?") else _answer(turn, message)
     if command and (command.is_sure or not answer or command.name == "correct"):
-        return Route(_call(turn, command), is_sure=command.is_sure or command.name in ANSWERS)
+        return Route(_call(turn, command))
     return Route(answer) if answer else _no_command(turn, message)
 
 
 def _no_command(turn: Turn, message: str) -> Route:
     if is_document(message) or len(message) > LONGEST_COMMAND:
         return Route(_step(message))
+    if not re.search(r"\w", message) or (is_question(message) and message.endswith("?")):
+        return _not_understood(message)
     status = turn.match(message).status
+    if _INSTEAD.search(message) and (turn.draft.steps or waiting_lines(turn)):
+        return Route(_correction(message, _INSTEAD.sub("", without_courtesies(message))))
     if waiting_lines(turn) and (len(message.split()) <= 2 or (status != "ready" and not subject(message))):
         return Route(_correction(message), is_sure=len(message.split()) <= 3)
     is_step = status == "ready" or looks_like_a_step(turn, message)
     if is_step or (status == "ask" and not message.endswith("?")):
         return Route(_step(message), is_sure=is_step)
+    return _not_understood(message)
+
+
+def _is_gherkin(message: str) -> bool:
+    return message.lower().startswith(("scenario", "feature", "@", "#", "background:")) and "\n" in message
+
+
+def _not_understood(message: str) -> Route:
     return Route(Call(tool="not_understood", arguments={"message": message}), is_sure=False)
 
 
@@ -73,8 +87,8 @@ def _step(text: str) -> Call:
     return Call(tool=STEP, arguments={"text": text})
 
 
-def _correction(message: str) -> Call:
-    return Call(tool="correct", arguments={"message": message, "text": message})
+def _correction(message: str, text: str = "") -> Call:
+    return Call(tool="correct", arguments={"message": message, "text": text or message})
 
 
 def _call(turn: Turn, command: Command) -> Call:
@@ -109,7 +123,7 @@ def _after_keyword(turn: Turn, keyword: str, rest: str) -> Route | None:
 
 def _first_of_several(turn: Turn, message: str) -> Route | None:
     """As in "yes, and save it" or "new scenario: Returns. Given …"."""
-    if message.lower().startswith(("scenario", "feature")) and is_document(message):
+    if _is_gherkin(message):
         return None
     for joint in list(_JOINT.finditer(quotes_hidden(message)))[:MOST_JOINTS]:
         left, right = message[: joint.start()], message[joint.end() :]
@@ -123,7 +137,8 @@ def _first_of_several(turn: Turn, message: str) -> Route | None:
         if second and second.is_sure:
             if first.name == "confirm" and second.name in ("correct", "decline", "pick"):
                 return Route(_call(turn, second))
-            if first.name in ANSWERS and not turn.pending and second.name not in ANSWERS:
+            is_aside = not turn.pending or (first.name == "decline" and second.name in INSTEAD_OF_NO)
+            if first.name in ANSWERS and is_aside and second.name not in ANSWERS:
                 return route(turn, rest)
             if _are_two(turn, first, second):
                 return Route(_call(turn, first), rest)
@@ -135,8 +150,6 @@ def _first_of_several(turn: Turn, message: str) -> Route | None:
 def _are_two(turn: Turn, first: Command, second: Command) -> bool:
     """ "Yes, save it" is one answer, and "start a scenario and call it X" one wish."""
     one, other = _call(turn, first).tool, _call(turn, second).tool
-    if one == "decline" and other in ("remove_step", "undo", "none_of_these", "pick", "change_step"):
-        return False
     return one != other and other not in ANSWERS and (one, other) != ("new_scenario", "set_title")
 
 

@@ -3,15 +3,11 @@
 from bddassist.agent import references
 from bddassist.agent.events import Call, Reply, Said
 from bddassist.agent.operations import answers
-from bddassist.agent.pending import Card
+from bddassist.agent.pending import Card, Question
 from bddassist.agent.routing.readings import Reading
 from bddassist.agent.toolbox import tool, use
 from bddassist.agent.turn import Turn
 from step_index.errors import UserError
-
-
-def _has_card(turn: Turn, reading: Reading) -> bool:
-    return isinstance(turn.pending, Card)
 
 
 def _listed(turn: Turn) -> list[Call]:
@@ -19,16 +15,22 @@ def _listed(turn: Turn) -> list[Call]:
     event = next(
         (entry.event for entry in reversed(turn.chat.entries) if not isinstance(entry.event, Said)), None
     )
-    options = event.options if isinstance(event, Reply) and not turn.pending else ()
+    options = event.options if isinstance(event, Reply) else ()
     return [option.call for option in options if option.call]
 
 
 def _names_an_offer(turn: Turn, reading: Reading) -> bool:
     """A bare number beyond the list is a new value."""
-    if not isinstance(card := turn.pending, Card):
+    if _listed(turn) or not isinstance(card := turn.pending, Card):
         return bool(_listed(turn))
     count = len(card.line.offers)
-    return not reading.message.isdigit() or (count > 1 and 0 < int(reading.message) <= count)
+    return not reading.message.isdecimal() or (count > 1 and reading.message in map(str, range(1, count + 1)))
+
+
+def _is_a_listed_number(turn: Turn, message: str) -> bool:
+    """A number is a value where one has just been asked for."""
+    is_asked_for = not _listed(turn) and (answers.wanted_blank(turn) or isinstance(turn.pending, Question))
+    return message.isdecimal() and not is_asked_for and _names_an_offer(turn, Reading(message, message))
 
 
 @tool(
@@ -58,9 +60,9 @@ def _names_an_offer(turn: Turn, reading: Reading) -> bool:
     fantastic | amazing | neat | sweet | ideal | done | deal | checks out | that checks out
     that looks about right | that fits | it matches | that's what I want | that's what I was after
     that captures it | that does it | let's use it | go with it | accept the step | accept them all
-    approve the change | sign it off | green light | thumbs up | +1 | yess | yeh | yah | yup yup | si | oui
+    approve the change | sign it off | green light | thumbs up | yess | yeh | yah | yup yup | si | oui
     ja | okie | kk | ok ok | okay yes | yes thanks | please | please proceed | feel free | be my guest
-    you may""",
+    you may | good, next | ok, next one | yes, moving on | you took the words out of my mouth""",
     for_model=False,
 )
 def confirm(turn: Turn) -> None:
@@ -95,7 +97,7 @@ def confirm(turn: Turn) -> None:
     I don't want to save | I'm not ready to save | no, don't save it | no, I'm not done yet
     let me think about it | hang on | actually, don't | actually, cancel | actually, skip that
     on second thoughts, leave it | ignore it | ignore what I said | forget I asked | leave it unsaved | nvm
-    please don't | nein | non""",
+    please don't | no, keep it unsaved | nein | non""",
     for_model=False,
 )
 def decline(turn: Turn) -> None:
@@ -125,6 +127,7 @@ def none_of_these(turn: Turn) -> None:
     I prefer the last option | the second one is right | the second looks better | it's the second one
     give me option 2 | the top one | open the second one | open number 2""",
     applies=_names_an_offer,
+    claims=_is_a_listed_number,
     for_model=False,
 )
 def pick(turn: Turn, message: str) -> None:
@@ -148,7 +151,6 @@ def pick(turn: Turn, message: str) -> None:
     add it as typed | use my own words | add it as it is written | keep mine | add my sentence anyway
     leave it for a developer | take it as I said it | add it even though it doesn't exist
     use exactly what I typed | keep my version""",
-    applies=_has_card,
     for_model=False,
 )
 def keep_wording(turn: Turn) -> None:

@@ -1,6 +1,7 @@
 """Corrections in passing, and answers to "which value?"."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from bddassist.agent.offers import bound, candidate_of
@@ -13,8 +14,10 @@ from bddassist.agent.turn import Turn
 from bddassist.matching.numbers import MENTION
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Candidate
+from bddassist.scenarios.parts import Step
 from step_index.errors import UserError
 
+LONGEST_BARE_VALUE = 3  # words; more, with nothing to mark them as a value, are a new request
 _SECOND_THOUGHT = re.compile(
     r"(?i)^(?:no(?:pe)?\s*[,.!-]|nah\b|oops|whoops|wait,|hang on|hmm|my (?:bad|mistake)|typo|correction)"
     r"|^(?:almost|close,)|\b(?:actually|sorry|means?t?|instead|rather|supposed|thought|edit|value)\b"
@@ -34,7 +37,7 @@ def _may_correct(turn: Turn, reading: Reading) -> bool:
     is_number = (
         bool(MENTION.match(reading.text))
         or {"2", "not"} <= set(reading.words)
-        or reading.words[0] == "change"
+        or reading.words[0] in ("change", "replace", "swap")
     )
     return bool(turn.draft.steps) and (bool(_SECOND_THOUGHT.search(reading.message)) or is_number)
 
@@ -61,7 +64,8 @@ def _may_correct(turn: Turn, reading: Reading) -> bool:
     it's … actually | actually 2 | sorry, 2 | oops, 2 | wait, 2 | I meant 2 | it should be 2 | 2 actually
     2 please, not 2 | it's 2, not 2 | no, not 2, 2 | make the 2 a 2 | change the quantity to …
     change the count to … | change the name to … instead | the amount should be … | probably … | maybe …
-    perhaps … | about … | around … | roughly … | I'd say … | I think … | let it be …""",
+    perhaps … | about … | around … | roughly … | I'd say … | I think … | let it be …
+    go back to … | change it back to … | put it back to …""",
     applies=_may_correct,
 )
 def correct(turn: Turn, message: str, text: str = "") -> None:
@@ -89,14 +93,16 @@ def correct(turn: Turn, message: str, text: str = "") -> None:
 
 
 def _restate(turn: Turn, text: str) -> None:
+    """New words replace the step that is the same but for its values; failing that, they are one more."""
     lines = answers.waiting_lines(turn)
     incomplete = [index for index, line in enumerate(lines) if line.missing]
-    if len(lines) == 1 or incomplete:
-        answers.reword(turn, text, *incomplete[:1])
-    elif not lines and turn.draft.steps and _restates_last_step(turn, text):
-        steps.change_step(turn, len(turn.draft.steps) - 1, text)
+    same = _same_steps(turn, text, [line.step for line in lines] or turn.draft.steps)
+    if len(lines) == 1 or (lines and (same or incomplete)):
+        answers.reword(turn, text, *(same or incomplete)[-1:])
+    elif same:
+        steps.change_step(turn, same[-1], text)
     else:
-        steps.request(turn, text)
+        steps.request(turn, f"also {text}" if lines else text)
 
 
 def _is_whole_step(turn: Turn, text: str) -> bool:
@@ -113,9 +119,18 @@ def _is_whole_step(turn: Turn, text: str) -> bool:
     return (match.status == "ready" and (is_same or incomplete is None)) or (is_sentence and not is_same)
 
 
-def _restates_last_step(turn: Turn, text: str) -> bool:
-    last, match = bound(turn, turn.draft.steps[-1]), turn.match(split_keyword(text)[1])
-    return bool(last and match.candidates and match.candidates[0].definition == last.definition)
+def _same_steps(turn: Turn, text: str, known: Sequence[Step]) -> list[int]:
+    """Those that share most of its values come last."""
+    match = turn.match(split_keyword(text)[1])
+    if match.status == "missing" or re.search(r"(?i)\b(?:also|too|another|as well)\b", text):
+        return []
+    new = match.candidates[0]
+    shared = [
+        (sum(a.text == b.text for a, b in zip(old.values, new.values, strict=True)), index)
+        for index, step in enumerate(known)
+        if (old := bound(turn, step)) and old.definition == new.definition
+    ]
+    return [index for _, index in sorted(shared)]
 
 
 def _fill(turn: Turn, index: int, message: str, text: str) -> None:
@@ -137,8 +152,11 @@ def _fill(turn: Turn, index: int, message: str, text: str) -> None:
     try:
         answers.set_values(turn, {line.missing[0]: value}, index)
     except UserError:
-        if not _fills(turn, index, message):
+        if _fills(turn, index, message):
+            return
+        if not subject(text):
             raise
+        steps.request(turn, text)
 
 
 def _corrects_a_given_value(turn: Turn, index: int, message: str) -> bool:
@@ -172,7 +190,8 @@ def _amend(turn: Turn, message: str, text: str) -> bool:
     for _, index in ranked:
         old = olds[index]
         assert old
-        for wording in dict.fromkeys([message, f"make that {text}" if text else message]):
+        is_value = text and (text != message or len(text.split()) <= LONGEST_BARE_VALUE)
+        for wording in dict.fromkeys([message, f"make that {text}" if is_value else message]):
             new = turn.workspace.matcher.amend(old, wording)
             if new and new.text != old.text:
                 if lines:

@@ -11,6 +11,7 @@ from bddassist.agent.turn import Turn
 _NOT_TAGS = frozenset(
     {"a", "an", "the", "and", "as", "with", "tag", "tags", "test", "scenario", "it", "too", "also"}
 )
+_TESTING = frozenset({"test", "testing", "check", "verify", "sure"})  # with steps in the draft, one more
 
 
 def _of_the_feature(turn: Turn, reading: Reading) -> bool:
@@ -61,8 +62,9 @@ def set_feature_title(turn: Turn, text: str = "") -> None:
     set the story to … | change the story to … | the feature is about … | feature description: …
     describe the feature as … | the requirement is … | I want to test … | I want to test that …
     I'd like to test how … | we need to test whether … | today I am testing … | let me tell you the story
-    I have a user story | change the user story | add a story""",
-    applies=lambda turn, reading: not turn.draft.steps or not {"test", "testing"}.intersection(reading.words),
+    I have a user story | change the user story | add a story | I want to check that …
+    I'd like to verify that … | I need to make sure that …""",
+    applies=lambda turn, reading: not turn.draft.steps or not _TESTING.intersection(reading.words),
     claims=lambda turn, message: stories.is_story(message) and not re.search(r"[.!]\s+\S", message),
 )
 def set_story(turn: Turn, text: str = "") -> None:

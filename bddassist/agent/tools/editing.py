@@ -1,16 +1,15 @@
-"""Changing, removing and moving steps. While a proposal waits, step numbers count its lines."""
+"""Changing, removing and moving steps."""
 
 import re
-from collections.abc import Sequence
 
 from bddassist.agent import references
 from bddassist.agent.offers import bound
 from bddassist.agent.operations import answers, steps
 from bddassist.agent.pending import Card, Proposal
+from bddassist.agent.references import numbered_steps
 from bddassist.agent.routing.readings import GAP, Reading
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
-from bddassist.scenarios.parts import Step
 from step_index.errors import UserError
 
 _POINTS = frozenset(
@@ -18,15 +17,9 @@ _POINTS = frozenset(
 )
 
 
-def _steps(turn: Turn) -> Sequence[Step]:
-    return (
-        [line.step for line in turn.pending.lines] if isinstance(turn.pending, Proposal) else turn.draft.steps
-    )
-
-
 def _points_at_a_step(turn: Turn, reading: Reading) -> bool:
     """ "Remove the lamp" is a step to add, unless it spells out one that is there."""
-    is_spelt_out = any(references.is_quoted(step, reading.message) for step in _steps(turn))
+    is_spelt_out = any(references.is_quoted(step, reading.message) for step in numbered_steps(turn))
     return is_spelt_out or bool(_POINTS.intersection(reading.words)) or reading.words[-1] in ("2", "last")
 
 
@@ -54,13 +47,14 @@ def _points_at_a_step(turn: Turn, reading: Reading) -> bool:
     adjust step 2 to … | redo step 2 as … | overwrite step 2 with … | for the second step, … | for step 2: …
     put … in place of step 2 | use … for step 2 | use … as the second step | I want step 2 to be …
     I'd like the second step to say … | no, step 2 should be … | change the baking step to …
-    in the last step, change it to …""",
+    in the last step, change it to … | make the second step … | make the last step …
+    let the second step be …""",
     applies=_points_at_a_step,
 )
 def change_step(turn: Turn, step: str, text: str = "") -> None:
     """Replace a step, given by its number, with new words."""
     named = re.search(r"(?i)\b(?:step|line) #?\d+", step)
-    index = references.one_step(turn, named[0] if named else step, _steps(turn))
+    index = references.one_step(turn, named[0] if named else step, numbered_steps(turn))
     words = text if text or not named or GAP in step else step.replace(named[0], "")
     is_bare = not text and not re.search(r"\d", words if named else "")
     if isinstance(turn.pending, Proposal):
@@ -109,11 +103,11 @@ def _amend(turn: Turn, index: int, words: str) -> None:
 )
 def remove_step(turn: Turn, step: str) -> None:
     """Remove a step, given by its number or as "last"."""
-    if isinstance(turn.pending, Card) and not references.steps_named(turn, step, _steps(turn)):
+    if isinstance(turn.pending, Card) and not references.steps_named(turn, step, numbered_steps(turn)):
         answers.decline(turn)
         return
-    named = references.steps_named(turn, step, _steps(turn)) or [
-        references.one_step(turn, step, _steps(turn))
+    named = references.steps_named(turn, step, numbered_steps(turn)) or [
+        references.one_step(turn, step, numbered_steps(turn))
     ]
     for index in sorted(set(named), reverse=True):
         if isinstance(turn.pending, Proposal):
@@ -132,7 +126,7 @@ def remove_step(turn: Turn, step: str) -> None:
     push the second step down | step 2 should come earlier | raise step 2 | swap steps 2 and 2
     switch step 2 and step 2 | exchange the second and second steps | swap the last 2 steps
     flip the order of steps 2 and 2 | reorder the steps so that 2 comes before 2
-    steps 2 and 2 should trade places""",
+    steps 2 and 2 should trade places | move it to the end | move that to the top | put it second""",
     applies=_points_at_a_step,
 )
 def move_step(turn: Turn, message: str) -> None:

@@ -95,8 +95,11 @@ def _names_a_file(turn: Turn, reading: Reading) -> bool:
 )
 def save(turn: Turn, file: str = "") -> None:
     """Save the scenario to a feature file. Leave the file out unless the person names one."""
-    name = re.sub(r"(?i)^(?:the|a) (?:file )?|(?: feature)?(?: file)?$", "", file)
-    files.save(turn, name if name.lower() not in ("disk", "file", "project", "it", "is", "same") else "")
+    name = re.sub(r"(?i)^(?:the|a) (?:file )?|(?: feature)?(?: file)?(?: instead| then)?$", "", file)
+    if re.fullmatch(r"(?i)(?:new|separate|another)(?: scenario| one| test)|copy", name):
+        files.save_as_copy(turn)
+    else:
+        files.save(turn, name if name.lower() not in ("disk", "file", "project", "it", "is", "same") else "")
 
 
 def _names_a_scenario(turn: Turn, reading: Reading) -> bool:
@@ -125,7 +128,8 @@ def _names_a_scenario(turn: Turn, reading: Reading) -> bool:
     select the scenario … | let's edit … | let me edit … | I want to edit … | I need to change the scenario …
     I want to work on … | I'd like to update … | change the scenario … | modify … | revise the scenario …
     rework the … scenario | tweak the scenario called … | amend the scenario … | fix the scenario …
-    continue with the scenario … | show me … | view the scenario … | let's look at … | let's revisit …""",
+    continue with the scenario … | show me … | view the scenario … | let's look at … | let's revisit …
+    get … | let me change … | load … for editing | find the scenario … and open it | I'd like to change …""",
     applies=_names_a_scenario,
 )
 def open_scenario(turn: Turn, title: str = "") -> None:
@@ -153,6 +157,23 @@ def copy_scenario(turn: Turn, title: str = "") -> None:
         files.adopt(turn, turn.draft.changed(title=f"{turn.draft.title} (copy)", origin=None))
     elif found := _the_one(turn, title, "copy_saved"):
         files.copy_saved(turn, found.file, found.line)
+
+
+@tool(
+    """delete the scenario … | remove the scenario called … | delete the saved scenario …
+    delete the … scenario | remove the … test from the project | get rid of the scenario named …
+    delete x.feature | remove the file x.feature""",
+    applies=lambda turn, reading: (
+        bool({"scenario", "test", FILE}.intersection(reading.words))
+        and bool(reading.text.endswith(".feature") or find_scenarios(turn.project, reading.text))
+    ),
+    for_model=False,
+)
+def delete_scenario(turn: Turn) -> None:
+    turn.say(
+        "I never delete what is saved; a developer can. To put aside the draft that is open here, "
+        "say “discard the draft”."
+    )
 
 
 @tool(
@@ -200,11 +221,12 @@ def show_draft(turn: Turn) -> None:
     show unfinished work | resume an earlier chat | pick up where I left off | what was I working on?
     continue my last draft | chat history""",
     for_model=False,
+    looks_up=True,
 )
 def show_chats(turn: Turn) -> None:
-    chats = [chat for chat in list_chats(turn.chat.root) if chat.id != turn.chat.id and chat.steps][
-        :MOST_LISTED
-    ]
+    chats = [
+        chat for chat in list_chats(turn.chat.root, turn.chat.owner) if chat.id != turn.chat.id and chat.steps
+    ][:MOST_LISTED]
     options = [
         button(chat.title, "take_up", "saved" if chat.saved else "not saved", chat=chat.id) for chat in chats
     ]

@@ -38,7 +38,12 @@ def undo(turn: Turn, message: str = "") -> None:
 )
 def redo(turn: Turn, message: str = "") -> None:
     """Bring back what was undone."""
-    history.redo(turn, references.times(message))
+    state = turn.state
+    was_removed = state.past and state.past[-1].change.startswith(("removed", "discarded"))
+    if was_removed and not state.future and re.search(r"(?i)back|restore|reinstate", message):
+        history.undo(turn)
+    else:
+        history.redo(turn, references.times(message))
 
 
 @tool(

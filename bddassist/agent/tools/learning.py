@@ -16,6 +16,7 @@ from bddassist.agent.turn import Turn
     what have I taught you? | list the things you picked up from me | show the learned phrases
     what's in your memory?""",
     for_model=False,
+    looks_up=True,
 )
 def list_lessons(turn: Turn) -> None:
     lessons.list_lessons(turn)

@@ -1,28 +1,19 @@
-"""Questions, answered from the project's own steps."""
+"""Questions, answered from the project's own steps and from the draft."""
 
 import re
 
-from bddassist.agent import guide
-from bddassist.agent.events import Option
-from bddassist.agent.operations import steps
+from bddassist.agent import guide, references
+from bddassist.agent.operations import answers, looking_up
+from bddassist.agent.pending import Card
 from bddassist.agent.toolbox import tool
-from bddassist.agent.turn import Turn, button
-from step_index.model import Definition, StepType
+from bddassist.agent.turn import Turn
+from step_index.model import StepType
 
-MOST_STEPS = 8
-RELEVANT = 0.6  # of the best score
-LEAST_SCORE = 0.2
 _ASKS_FOR: dict[StepType, str] = {
     "then": r"check|verif|assert|expect|\bthens?\b",
     "given": r"set ?up|precondition|\bgivens?\b",
     "when": r"\bactions?\b|\bwhens?\b",
 }
-HELP = """Say what should happen, in your own words, and I will find the step for it. You can also say:
-• “no, make that 6”, “change step 2 to …”, “remove the last step”, “undo”
-• “new scenario: …”, “call it …”, “tag it @smoke”, “open the scenario …”
-• “make this an outline”, “add an example with …”, or paste a table, a story or Gherkin
-• “what can I check about …?”, “what could come next?”
-• “run it”, “why did it fail?”, “save as …”"""
 
 
 @tool(
@@ -49,29 +40,7 @@ HELP = """Say what should happen, in your own words, and I will find the step fo
 def find_steps(turn: Turn, topic: str = "", step: str = "") -> None:
     """Answer a question about which steps the project has on a topic."""
     type = next((type for type, asking in _ASKS_FOR.items() if re.search(asking, step, re.IGNORECASE)), None)
-    if topic:
-        hits = turn.workspace.index.search(topic, MOST_STEPS * 4)
-        hits = [hit for hit in hits if hit.score >= max(hits[0].score * RELEVANT, LEAST_SCORE)]
-        found = [hit.definition for hit in hits]
-    else:
-        found = sorted(turn.project.definitions, key=lambda each: -len(turn.project.usages(each)))
-    typed = [each for each in found if type and (each.type or each.written_as) in (type, None)]
-    shown = (typed or found)[:MOST_STEPS]
-    if not shown:
-        turn.say(f"I found no step about “{topic}”. Try another word for it.")
-    else:
-        text = (
-            f"The project has these for “{topic}”."
-            if topic
-            else "These are the steps that the project uses most."
-        )
-        turn.say(f"{text} Pick one to use it.", options=map(_offer, shown))
-
-
-def _offer(definition: Definition) -> Option:
-    keyword = (definition.type or definition.written_as or "").capitalize()
-    label = f"{keyword} {definition.pattern.sentence}".strip()
-    return button(label, "offer_step", definition.doc.partition("\n")[0], definition=definition.id)
+    looking_up.find_steps(turn, topic, type)
 
 
 @tool(
@@ -88,37 +57,31 @@ def suggest_next(turn: Turn) -> None:
 
 
 @tool(
-    """help | help me | I need help | what can you do? | how does this work? | how do I use this?
-    what can I say? | what commands are there? | who are you? | instructions | how do I start?
-    show me how it works | I'm new here | how do I save? | how do I undo something? | how do I add an example?
-    what are you for? | explain how to use you"""
+    """what does step 2 do? | what does the last step mean? | what is step 2? | explain step 2
+    explain the second step | what does that step do? | what does this step check? | what does it do?
+    what does that mean? | tell me about step 2 | what is the last step for? | what is that step about?
+    describe step 2 | how does this step work? | what does the when step do? | what does line 2 say?
+    where else is this step used? | who uses step 2? | what does the … step do? | explain the … step""",
+    applies=lambda turn, reading: bool(turn.draft.steps or answers.waiting_lines(turn)),
+    for_model=False,
+    looks_up=True,
 )
-def show_help(turn: Turn) -> None:
-    """Explain what the assistant can do."""
-    turn.say(HELP)
+def explain_step(turn: Turn, message: str) -> None:
+    steps = references.numbered_steps(turn)
+    if isinstance(turn.pending, Card) and not (steps and references.steps_named(turn, message, steps)):
+        looking_up.explain_step(turn, turn.pending.line.step)
+    else:
+        looking_up.explain_step(turn, steps[references.one_step(turn, message, steps)])
 
 
 @tool(
-    """thanks | thank you | thanks a lot | cheers | many thanks | much appreciated | well done | good job
-    that was helpful | hello | hi | hey there | good morning | good afternoon | how are you? | bye | goodbye
-    see you | quit | exit""",
+    """is it saved? | is this saved? | did you save it? | have I saved this? | has it been saved yet?
+    did that get saved? | where was it saved? | where did you put it? | which file is it in?
+    where will it be saved? | what is the file called? | are there unsaved changes? | status
+    what is it called? | what's the name of this scenario? | what is the title? | what tags does it have?
+    how many steps are there? | which scenario is this? | which scenario am I editing?""",
     for_model=False,
+    looks_up=True,
 )
-def thanks(turn: Turn, message: str) -> None:
-    if re.search(r"(?i)\b(?:hello|hi|hey|morning|afternoon|evening|how)\b", message):
-        turn.say(f"Hello! {guide.what_next(turn.draft)}")
-    else:
-        unsaved = " The scenario is not saved to the project yet, but I will keep the draft."
-        turn.say(f"My pleasure.{unsaved * turn.state.work.is_unsaved}")
-
-
-@tool()
-def not_understood(turn: Turn, message: str) -> None:
-    if message.endswith("?") or len(message.split()) < 2:
-        options = [
-            button("Take it as a step", "add_steps", text=message),
-            button("What can I say?", "show_help"),
-        ]
-        turn.say("I did not understand that. Could you put it another way?", options=options)
-    else:
-        steps.request(turn, message)
+def show_status(turn: Turn) -> None:
+    looking_up.show_status(turn)

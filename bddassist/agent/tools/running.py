@@ -38,7 +38,8 @@ def run_all(turn: Turn) -> None:
     what does that error mean? | what's the problem? | what's wrong with it? | which step failed?
     where did it break? | what caused the failure? | tell me why the test failed | how come it failed?
     I don't understand the failure | show me the error | what broke? | what was the result?
-    how did the run go? | did it pass? | reason for the failure | why is the scenario failing?""",
+    how did the run go? | did it pass? | reason for the failure | why is the scenario failing?
+    how do I fix it? | how can I make it pass? | what should I do about the failure? | is that a bug?""",
     looks_up=True,
 )
 def explain_failure(turn: Turn) -> None:

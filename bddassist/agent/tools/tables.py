@@ -80,7 +80,7 @@ def _has_rows(turn: Turn, reading: Reading) -> bool:
     add a case for … | add a case with … | another case with … | a further example: … | include a row where …
     insert a row with … | append a row: … | add a line to the examples: … | add values … | another one with …
     one more: … | also add … | same again with … | repeat it with … | run it with … as well | also cover …
-    what about …""",
+    what about … | also test … | also check … | and with … | now try … | then with …""",
     applies=_has_rows,
     claims=_is_a_row,
 )
@@ -99,7 +99,7 @@ def add_example(turn: Turn, text: str = "") -> None:
         details.add_example(turn, _example(turn, text, columns))
     else:
         table = turn.draft.step(index).table or (columns,)
-        steps.set_table(turn, index, (*table, tuple(rows.read_row(text, columns).values())))
+        steps.set_table(turn, index, (*table, *rows.read_rows(text, columns)))
 
 
 def _example(turn: Turn, text: str, columns: Sequence[str]) -> dict[str, str]:
@@ -122,21 +122,37 @@ def _as_the_step_takes_it(turn: Turn, column: str, value: str) -> str:
     return value
 
 
+def _rows_at_hand(turn: Turn) -> Sequence[Sequence[str]]:
+    index = details.step_for_table(turn)
+    table = () if index is None else turn.draft.step(index).table
+    return table[1:] or [tuple(row.values()) for row in turn.draft.example_rows]
+
+
+def _names_a_row(turn: Turn, reading: Reading) -> bool:
+    known = _rows_at_hand(turn)
+    is_row = bool({"row", "example", "examples", "case"}.intersection(reading.words))
+    return bool(known) and (is_row or bool(rows.rows_named(reading.text, known)))
+
+
 @tool(
     """remove example 2 | delete the last example | drop the second example | remove row 2
     delete the last row | take out the second row | get rid of example 2 | remove that example
     the last example can go | scrap the second case | I don't need the second example
-    delete row 2 from the examples | remove the last row of the table""",
-    applies=lambda turn, reading: bool(
-        turn.draft.example_rows or any(step.table for step in turn.draft.steps)
-    ),
+    delete row 2 from the examples | remove the last row of the table
+    remove the … row | delete the … example | drop the row with … | remove the example with …
+    remove the … one | take out the example where … | delete the row for …""",
+    applies=_names_a_row,
     for_model=False,
 )
-def remove_example(turn: Turn, message: str) -> None:
+def remove_example(turn: Turn, message: str, text: str = "") -> None:
     index = details.step_for_table(turn)
     table = () if index is None else turn.draft.step(index).table
-    count = len(table) - 1 if table else len(turn.draft.example_rows)
-    [row, *_] = references.places(message, count) or [count - 1]
+    known = _rows_at_hand(turn)
+    count, named = len(known), rows.rows_named(text, known)
+    found = named or references.places(message, count) or ([] if text else [count - 1])
+    if not found or len(named) > 1:
+        raise UserError("I cannot tell which row you mean.", f"Name it by its number, from 1 to {count}.")
+    row = found[0]
     if index is None or not table:
         details.remove_example(turn, row)
     elif 0 <= row < count:
@@ -196,7 +212,7 @@ def add_table(turn: Turn, text: str = "") -> None:
     elif {column_key(cell) for cell in table[0]} == set(map(column_key, columns)):
         turn.ask("And the rows?", "add_table")
     else:
-        _append(turn, (columns, tuple(rows.read_row(text, columns).values())))
+        _append(turn, (columns, *rows.read_rows(text, columns)))
 
 
 def _append(turn: Turn, table: tuple[tuple[str, ...], ...]) -> None:

@@ -1,0 +1,122 @@
+"""Nothing is lost, and each fault names its cause."""
+
+import errno
+import io
+import os
+import sqlite3
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from bddassist.agent.conversation import LONGEST_MESSAGE
+from bddassist.agent.operations import details
+from bddassist.agent.store import list_chats
+from bddassist.scenarios.tables import MOST_BYTES, MOST_ROWS
+from tests.agent.conftest import SALE, Tester, features
+
+KILLED_WHILE_SAVING = """
+import os, pathlib, sys
+from bddassist.agent.conversation import Conversation
+from bddassist.agent.operations import answers
+from bddassist.workspace import Workspace
+
+root, chat, moment = sys.argv[1:]
+replace = pathlib.Path.replace
+
+def die(staged, target):
+    if target.suffix != ".feature":
+        return replace(staged, target)
+    if moment == "after":
+        replace(staged, target)
+    os._exit(9)
+
+pathlib.Path.replace = die
+Conversation(Workspace(pathlib.Path(root)), chat_id=chat).do(answers.confirm)
+"""
+
+
+def failing(code):
+    def fail(*arguments, **options):
+        raise OSError(code, os.strerror(code))
+
+    return fail
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_save_that_was_killed_leaves_a_whole_file_and_can_be_confirmed_again(sale, workspace, root, moment):
+    before = features(root)["sales.feature"]
+    sale.say("call it Killed", "save to sales.feature")
+    assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, root, sale.id, moment]).returncode == 9
+    left = features(root)["sales.feature"]
+    for staged in root.rglob("*.tmp"):
+        os.utime(staged, (0, 0))
+    assert "Saved in" in Tester(workspace, chat_id=sale.id).say("yes")
+    after = features(root)["sales.feature"]
+    assert left == {"before": before, "after": after}[moment]
+    assert after.count("Scenario: Killed") == 1 and not list(root.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS, errno.EACCES])
+def test_a_project_that_cannot_be_written(sale, root, monkeypatch, code):
+    before = features(root)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", failing(code))
+        assert f"could not be written: {os.strerror(code)}" in sale.say("save to sales.feature", "yes")
+    assert features(root) == before and not list(root.rglob("*.tmp"))
+    assert "Saved in" in sale.say("save to sales.feature", "yes")
+
+
+def test_the_chat_goes_on_when_it_cannot_be_stored(sale, workspace, monkeypatch):
+    def full(*arguments):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("bddassist.agent.store.Chat._write_as", full)
+        assert "disk is full" in sale.say("remove the last step")
+    sale.say("tag it @smoke")
+    assert Tester(workspace, chat_id=sale.id).steps == list(SALE[:2])
+
+
+def test_a_run_with_no_room_for_its_files(sale, monkeypatch):
+    monkeypatch.setattr("tempfile.mkdtemp", failing(errno.ENOSPC))
+    assert "Check that the disk has room" in sale.say("run it")
+
+
+def test_a_file_changed_after_it_was_shown_is_not_overwritten(sale, root):
+    sale.say("save to sales.feature")
+    theirs = features(root)["sales.feature"] + "# theirs\n"
+    (root / "features/sales.feature").write_text(theirs, "utf-8")
+    assert "has changed" in sale.say("yes")
+    assert features(root)["sales.feature"] == theirs
+
+
+def test_two_tabs_on_one_chat_part_ways(sale, workspace, root):
+    other = Tester(workspace, chat_id=sale.id)
+    sale.say("remove step 1")
+    assert "we go on in a copy" in other.say("tag it @smoke")
+    assert sorted(chat.steps for chat in list_chats(root)) == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("x" * (LONGEST_MESSAGE + 1), "more than 100,000 characters"),
+        ("the shop is closed\n" * 300, "more than 200 steps"),
+        ("given " + "very " * 500, "characters for one step"),
+        ("minutes\tstate\n" + "1\traw\n" * (MOST_ROWS + 1), "more than 1000 rows"),
+    ],
+    ids=["message", "steps", "step", "rows"],
+)
+def test_too_much_is_refused_by_name(sale, message, cause):
+    assert cause in sale.say(message)
+    assert sale.steps == list(SALE)
+
+
+def test_a_workbook_that_unpacks_to_too_much(sale):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * (MOST_BYTES + 1))
+    [entry] = sale.do(details.upload_table, "big.xlsx", data.getvalue())
+    assert entry.event.cause == "big.xlsx holds more than 20 MB."

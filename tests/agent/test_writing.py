@@ -1,0 +1,199 @@
+"""Asking for steps, and changing them."""
+
+import pytest
+
+from bddassist.agent.operations import answers, details, history
+from bddassist.agent.pending import Card, Proposal
+from bddassist.agent.terminal import pending_lines
+from tests.agent.conftest import SALE, Tester, features
+
+STOCK, BUYING, BILL = SALE
+CLOSED = "Given the shop is closed"
+TIMES = "When the dough bakes for <minutes> minutes\nThen the bread is <state>"
+
+
+@pytest.mark.parametrize(
+    ("message", "steps"),
+    [
+        ('when "Bo" buys 2 pies and a bun', ['When "Bo" buys 2 pies', 'When "Bo" buys 1 bun']),
+        ('when "Bo" buys 2 pies and returns 3 buns', ['When "Bo" buys 2 pies', 'When "Bo" returns 3 buns']),
+        ('when "Bo" buys 2 pies the sale is refused', ['When "Bo" buys 2 pies', "Then the sale is refused"]),
+        ('the sale is refused when "Bo" buys 2 pies', ['When "Bo" buys 2 pies', "Then the sale is refused"]),
+        ("oh, I forgot, the shop is closed", [CLOSED]),
+        ('when "Bo and Cy" buys 2 pies', ['When "Bo and Cy" buys 2 pies']),
+    ],
+)
+def test_a_sentence_gives_each_step_that_it_holds(chat, message, steps):
+    chat.say(message, "yes")
+    assert chat.steps == steps
+
+
+def test_steps_typed_in_order_wait_together(chat):
+    chat.say(*SALE)
+    assert isinstance(chat.pending, Proposal) and not chat.steps
+    assert "No step is confirmed yet" in chat.say("save")
+    chat.say("no, the bill is 7 euros", "yes")
+    assert chat.steps == [STOCK, BUYING, "Then the bill is 7 euros"]
+
+
+def test_another_request_replaces_the_one_that_waits_and_says_so(chat):
+    assert f"left out “{STOCK}”" in chat.say(STOCK, CLOSED)
+    chat.say("yes")
+    assert chat.steps == [CLOSED]
+
+
+def test_a_late_given_goes_before_the_when(sale):
+    sale.say(CLOSED, "yes")
+    assert sale.steps == [STOCK, CLOSED, BUYING, BILL]
+    assert "And the shop is closed" in sale.gherkin
+
+
+@pytest.mark.parametrize(
+    ("messages", "steps"),
+    [
+        (["no, make that 8"], [STOCK, BUYING, "Then the bill is 8 euros"]),
+        (["the shop has 20 bagels in stock instead", "yes"], [STOCK.replace("10", "20"), BUYING, BILL]),
+        (['change "Ada" to "Bo" in step 2'], [STOCK, BUYING.replace("Ada", "Bo"), BILL]),
+        (["change all bagels to rolls"], [step.replace("bagels", "rolls") for step in SALE]),
+        (["remove the step about the bill"], [STOCK, BUYING]),
+        (["remove the weather step"], SALE),
+        (["remove step 9"], SALE),
+        (["delete step 2", "no, bring it back"], SALE),
+        (["swap steps 2 and 3"], [STOCK, BILL, BUYING]),
+        (["remove step 1", "remove step 1", "undo twice", "redo"], [BUYING, BILL]),
+        (["start over", "undo"], SALE),
+        (["delete the scenario A plain sale"], SALE),
+    ],
+)
+def test_editing(sale, messages, steps):
+    sale.say(*messages)
+    assert sale.steps == list(steps)
+
+
+def test_rewinding_to_an_entry(sale):
+    point = sale.entries[-1]
+    sale.say("remove step 1", "tag it @smoke")
+    sale.do(history.rewind, point.id)
+    assert (sale.steps, sale.draft.tags) == (list(SALE), ())
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("what does step 2 do?", f"“{BUYING}” makes something happen"),
+        ("what's the name of this scenario?", "no title yet"),
+        ("is this saved?", "not saved yet"),
+        ("what is a background?", "before every scenario"),
+        ("how do I remove a step?", "remove step 2"),
+        ("what can I check about stock?", "1. Then <count> <item> are left in stock"),
+        ("why did it fail?", "has not been run"),
+    ],
+)
+def test_a_question_is_answered_and_changes_nothing(sale, question, answer):
+    draft = sale.draft
+    assert answer in sale.say(question)
+    assert (sale.draft, sale.pending) == (draft, None)
+
+
+def test_a_number_picks_from_the_list_last_shown(chat):
+    chat.say(CLOSED, "what can I check about stock?", "1", "4", "pies", "yes")
+    assert chat.steps == ["Then 4 pies are left in stock"]
+
+
+def test_a_failure_is_explained(sale):
+    assert "did not pass" in sale.say("run it")
+    assert f"stopped at “{BILL}”" in sale.say("how do I fix it?")
+
+
+def test_a_data_table_is_asked_for_and_edited_in_words(chat):
+    assert "columns are item and price" in chat.say("given these prices", "yes")
+    chat.say("muffins 3, scones 2", "add a row: pies, 4", "change the price of muffins to 5")
+    chat.say("remove the scones row")
+    assert chat.draft.steps[0].table == (("item", "price"), ("muffins", "5"), ("pies", "4"))
+
+
+def test_examples_by_chat_by_paste_and_by_upload(chat):
+    chat.say(TIMES, "yes", "add an example with minutes ten and state raw", "minutes\tstate\n30\tbaked")
+    chat.do(details.upload_table, "times.csv", b"Times\n\nState;Minutes\nburnt;90\n")
+    assert "must be a whole number" in chat.say("minutes\tstate\nsoon\traw")
+    chat.say("remove the baked one", "rename the column state to result")
+    assert chat.draft.examples[0].table == (("minutes", "result"), ("10", "raw"), ("90", "burnt"))
+    assert chat.steps[-1] == "Then the bread is <result>"
+
+
+def test_acceptance_criteria_become_scenarios_with_what_is_lacking_marked(chat, root):
+    chat.say(
+        "As a baker I want to refuse sales so that nobody is let down.\nAcceptance criteria:\n"
+        '- Given the shop is closed, when "Ada" buys 2 pies, then the sale is refused\n'
+        '- Given the shop has 5 pies in stock, when "Bo" buys 2 pies, then a zeppelin photographs Saturn'
+    )
+    assert [line.status == "ready" for line in chat.pending.lines] == [True] * 5 + [False]
+    assert "written 2 scenarios" in chat.say("yes")
+    chat.say("save", "yes")
+    assert features(root)["refuse_sales.feature"].count("Scenario:") == 2
+
+
+def test_pasted_gherkin_is_no_title(chat):
+    chat.say("Scenario: Hats\nGiven the baker wears 2 hats\nThen the sale is refused", "yes")
+    assert (chat.draft.title, len(chat.steps)) == ("Hats", 2)
+
+
+def test_saving_as_a_new_scenario_leaves_the_old_one(chat, root):
+    before = features(root)["sales.feature"]
+    chat.say("open A quick bake", "make that 12", "save as a new scenario", "yes")
+    assert features(root)["sales.feature"].startswith(before)
+    assert "A quick bake (copy)" in features(root)["sales.feature"]
+
+
+def test_a_scenario_that_exists_is_pointed_out(chat):
+    said = chat.say(
+        "Given the oven is heated to 200 degrees Celsius\nWhen the dough bakes for 10 minutes\n"
+        "Then the bread is raw",
+        "yes",
+    )
+    assert "“A quick bake” already has just these steps" in said
+
+
+def test_cautions_and_doubts_are_shown(chat):
+    chat.say(STOCK)
+    line = chat.pending.line
+    blank = line.offer.blanks[0].changed(doubtful=True, note="“dozens” is taken as 10")
+    offer = line.offer.changed(blanks=(blank,), caution="Another step takes this line.")
+    shown = "\n".join(pending_lines(Card(line=line.changed(offers=(offer,)))))
+    assert "Please check count: “dozens” is taken as 10" in shown
+    assert "Careful: Another step takes this line." in shown
+
+
+def test_a_correction_is_learned_listed_and_forgotten(chat, workspace):
+    def offered():
+        other = Tester(workspace)
+        other.say(request)
+        return other.pending.line.step.text
+
+    request = "then the till says no"
+    first = offered()
+    chat.say(request)
+    place, offer = next(
+        each
+        for each in enumerate(chat.pending.line.alternatives)
+        if not each[1].missing and each[1].text != first
+    )
+    chat.do(answers.confirm_alternative, place)
+    assert offered() == offer.text
+    assert "the till says no" in chat.say("what have you learned?")
+    chat.say("forget what you learned", "yes")
+    assert offered() == first
+
+
+def test_a_change_of_mind_teaches_nothing(chat, workspace):
+    chat.say(STOCK, "no, make that 6", "yes")
+    assert chat.steps == [STOCK.replace("10", "6")]
+    assert workspace.matcher.lessons.all() == []
+
+
+@pytest.mark.parametrize(
+    "message", ["when I save the file", "then the run fails", "the user deletes the last row"]
+)
+def test_a_step_is_not_taken_for_a_command(sale, message):
+    sale.say(message)
+    assert isinstance(sale.pending, Card) and sale.steps == list(SALE)
