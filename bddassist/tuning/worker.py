@@ -1,5 +1,6 @@
 """Trains in a process of its own: torch must not meet FAISS, and all its memory comes back when it ends."""
 
+import copyreg
 import logging
 import multiprocessing
 import os
@@ -57,3 +58,4 @@ def _prepare() -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     sys.stdout = sys.stderr
+    copyreg.pickle(UserError, lambda error: (UserError, (error.cause, error.remedy)))  # for its way back

@@ -1,5 +1,7 @@
 """Looks at the networks from inside the training process, since torch must not meet FAISS."""
 
+import sys
+
 from bddassist.tuning import worker
 
 
@@ -35,4 +37,5 @@ def odds_after_training(base, examples, answers, file):
 
     lora.write_adapter = look_and_write
     worker.train_adapter(base, examples, file)
+    assert "faiss" not in sys.modules and sys.modules["huggingface_hub.constants"].HF_HUB_OFFLINE
     return odds

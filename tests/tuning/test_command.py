@@ -1,8 +1,10 @@
 """What needs no torch."""
 
 import json
+import os
 import shutil
 import sys
+from functools import partial
 
 import pytest
 
@@ -89,3 +91,8 @@ def test_with_neither_model_nor_corrections_no_time_is_wasted(theatre, as_if_ins
 def test_an_adapter_needs_a_local_model(theatre, as_if_installed, capsys):
     assert train(theatre, "--only", "adapter") == 2
     assert "runs on this computer" in capsys.readouterr().err
+
+
+def test_a_training_process_that_dies_gives_a_message():
+    with pytest.raises(UserError, match="want of memory"):
+        worker.apart(partial(os._exit, 1))

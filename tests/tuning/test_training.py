@@ -4,6 +4,7 @@ import json
 from functools import partial
 from importlib.util import find_spec
 
+import gguf
 import numpy as np
 import pytest
 
@@ -13,6 +14,7 @@ from bddassist.tuning import worker
 from bddassist.tuning.pairs import Pair
 from bddassist.tuning.questions import questions_for
 from bddassist.workspace import WEIGHTS
+from step_index.errors import UserError
 from step_index.search.encoder import Encoder
 from tests.tuning import probes
 from tests.tuning.theatre import SLANG, step
@@ -71,7 +73,15 @@ def test_llama_cpp_answers_with_the_adapter_as_peft_does(theatre, language_model
     with theatre.tuned.training():
         by_peft = worker.apart(partial(probes.odds_after_training, language_model.file, taught, digits, file))
     adapted = theatre.adviser(language_model).choose(SYSTEM, question.prompt, count)
-    print(plain, by_peft, adapted)
     assert np.allclose(np.log(adapted), np.log(by_peft), atol=0.3)
     assert not np.allclose(np.log(adapted), np.log(plain), atol=0.6)
     assert language_model.choose(SYSTEM, question.prompt, count) == pytest.approx(plain, abs=0.02)
+
+
+def test_another_architecture_is_refused_by_name(tmp_path):
+    writer = gguf.GGUFWriter(tmp_path / "other.gguf", "mamba")
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.close()
+    with pytest.raises(UserError, match="other is a mamba model"):
+        worker.apart(partial(worker.train_adapter, tmp_path / "other.gguf", [], tmp_path / "adapter.gguf"))

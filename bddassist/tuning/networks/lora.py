@@ -2,28 +2,43 @@
 
 import tempfile
 from collections.abc import Sequence
+from math import prod
 from pathlib import Path
 from typing import Any
 
 import gguf
+import psutil
 import torch
 from datasets import Dataset
 from peft import LoraConfig, get_peft_model_state_dict
-from transformers import AutoModelForCausalLM, AutoTokenizer, PrinterCallback, TrainerCallback, TrainerState
+from transformers import (
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    GgufConfig,
+    PrinterCallback,
+    TrainerCallback,
+    TrainerState,
+)
 from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
+from bddassist.tuning.networks.descent import PRECISION
 from bddassist.tuning.progress import shown
 from bddassist.tuning.worker import Example
+from step_index.errors import UserError
 
 RANK, ALPHA = 16, 32
 RATE = 5e-4
 EXAMPLES_A_BATCH = 4
+HEADROOM = 1.3  # beside the weights, for the gradients of a few short prompts
 
 
 def train_adapter(base: Path, examples: Sequence[Example], file: Path) -> None:
+    on_gpu, precision = _place_for(base)
     source: dict[str, Any] = {"pretrained_model_name_or_path": base.parent, "gguf_file": base.name}
-    network = AutoModelForCausalLM.from_pretrained(**source, dtype=torch.bfloat16)
+    network = AutoModelForCausalLM.from_pretrained(
+        **source, dtype=precision, quantization_config=GgufConfig(dequantize=True)
+    )
     depth = network.config.num_hidden_layers
     rows = [
         {"input_ids": prompt + answer, "completion_mask": [0] * len(prompt) + [1] * len(answer)}
@@ -40,7 +55,8 @@ def train_adapter(base: Path, examples: Sequence[Example], file: Path) -> None:
                 per_device_train_batch_size=EXAMPLES_A_BATCH,
                 learning_rate=RATE,
                 warmup_steps=0.05,
-                use_cpu=not torch.cuda.is_available(),
+                use_cpu=not on_gpu,
+                bf16=precision == torch.bfloat16,
                 activation_checkpointing=False,
                 logging_steps=10,
                 disable_tqdm=True,
@@ -82,6 +98,26 @@ def write_adapter(network: Any, file: Path) -> None:
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def _place_for(base: Path) -> tuple[bool, torch.dtype]:
+    """Whether the model trains on the GPU, and at what precision."""
+    reader = gguf.GGUFReader(base)
+    if (architecture := reader.fields[gguf.Keys.General.ARCHITECTURE].contents()) != "llama":
+        raise UserError(
+            f"{base.stem} is a {architecture} model, and adapters are made only for Llama's architecture.",
+            "Name a Llama or SmolLM2 model with --llm.",
+        )
+    numbers = HEADROOM * sum(prod(map(int, tensor.shape)) for tensor in reader.tensors)
+    on_gpu = torch.cuda.is_available() and torch.cuda.mem_get_info()[0] > numbers * torch.bfloat16.itemsize
+    precision = torch.bfloat16 if on_gpu else PRECISION
+    needed, free = numbers * precision.itemsize / 1e9, psutil.virtual_memory().available / 1e9
+    if needed > free:
+        raise UserError(
+            f"Training {base.stem} takes about {needed:.1f} GB of memory, and {free:.1f} GB is free.",
+            "Close other programs, or choose a smaller model.",
+        )
+    return on_gpu, precision
 
 
 class _Progress(TrainerCallback):
