@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from step_index.search.index import Progress, StepIndex
 
 WEIGHTS = Path(__file__).parent / "matching" / "weights"
+WAY_BACK = "Go back to the shipped models with: bddassist train --reset"
 
 
 class Workspace:
@@ -71,7 +72,10 @@ class Workspace:
     def adviser(self, model: "LanguageModel") -> "LanguageModel":
         """The model for second opinions: with this project's adapter, if one has proved better."""
         adapter = self.tuned.adapter(model)
-        return model.adapted(adapter) if model.file and adapter.exists() else model
+        try:
+            return model.adapted(adapter) if model.file and adapter.exists() else model
+        except UserError as error:
+            raise UserError(error.cause, WAY_BACK) from error
 
     def _index_encoder(self) -> "Encoder":
         from step_index.search.encoder import Encoder
@@ -84,7 +88,7 @@ class Workspace:
         except Exception as error:  # onnxruntime's and tokenizers' errors share no other base class
             raise UserError(
                 f"The encoder that was tuned to this project is damaged ({file.parent}).",
-                "Go back to the shipped one with: bddassist train --reset",
+                WAY_BACK,
             ) from error
 
 

@@ -68,6 +68,13 @@ def test_a_damaged_encoder_is_named_with_the_way_back(theatre):
         theatre.index  # noqa: B018
 
 
+def test_a_damaged_adapter_is_named_with_the_way_back(theatre, language_model):
+    with theatre.tuned.training():
+        theatre.tuned.adapter(language_model).write_bytes(b"cut sho")
+    with pytest.raises(UserError, match="train --reset"):
+        theatre.adviser(language_model)
+
+
 def test_one_run_at_a_time(theatre, capsys):
     with theatre.tuned.training():
         assert train(theatre, "--reset") == 2
