@@ -1,6 +1,7 @@
 """`bddassist models`: lists the models on this computer, and downloads them."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
@@ -70,6 +71,8 @@ def _download(name: str) -> Path:
     if name == "syntax":
         from step_index.search import spacy_model
 
+        if not spacy_model.installed():
+            print("Downloading spaCy's English model (13 MB)…", file=sys.stderr)
         return spacy_model.download()
     model = hub.DEFAULT if name == "llama" else hub.HubModel.named(name)
     if not model:

@@ -6,7 +6,8 @@ from bddassist.agent.guide import count
 from bddassist.agent.operations import files, lessons
 from bddassist.agent.store import delete_chat, list_chats
 from bddassist.scenarios import saved
-from bddassist.web import session
+from bddassist.web import roles, session
+from bddassist.web.gate import for_team
 from bddassist.web.markup import note, show, tag
 
 MOST_LISTED = 20
@@ -47,7 +48,8 @@ def saved_scenarios() -> None:
 @st.dialog("All chats", width="medium", on_dismiss="rerun")
 def all_chats() -> None:
     words = _search("Search by title").casefold()
-    chats = [chat for chat in list_chats(session.workspace().project.root) if words in chat.title.casefold()]
+    own = list_chats(session.workspace().project.root, roles.owner())
+    chats = [chat for chat in own if words in chat.title.casefold()]
     for chat in chats[:MOST_LISTED]:
         state = "saved" if chat.saved else "not saved"
         row = _row(
@@ -92,6 +94,7 @@ def about_project() -> None:
     for problem in project.problems[:MOST_LISTED]:
         place = f"{problem.file}, line {problem.line}" if problem.line else problem.file
         show(note(f"{place}: {problem.cause} {problem.remedy}", "warning"))
-    if st.button("Open another project"):
+    if not for_team() and st.button("Open another project"):
         session.use_project(None)
+        st.query_params.clear()
         st.rerun()

@@ -4,14 +4,16 @@ import os
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from threading import RLock, Thread
+from threading import Lock, RLock, Thread
 
 from bddassist.agent.conversation import Conversation
 from bddassist.llm.loader import ModelLoader
 from bddassist.web import APP_FOLDER
+from bddassist.web.gate import for_team
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
 from step_index.folders import data_folder
+from step_index.project import Project
 
 
 class OpenProject:
@@ -21,15 +23,33 @@ class OpenProject:
         self.progress = (0, 0)
         self.error: UserError | None = None
         self.workspace = Workspace(root, lambda done, total: setattr(self, "progress", (done, total)))
-        self.warming = Thread(target=self._warm_up, daemon=True)
-        self.warming.start()
+        self._warmed: Project | None = None
+        self._warming = Lock()
 
-    def _warm_up(self) -> None:
+    @property
+    def is_warming(self) -> bool:
+        return self._warming.locked()
+
+    def refresh(self) -> None:
+        """Takes up changed files, unless the page would have to wait for an index that is being built."""
+        if not self.is_warming:
+            self.workspace.refresh()
+
+    def warm_up(self, again: bool = False) -> None:
+        """Once for each state of the project's files, unless asked again."""
+        if (again or self._warmed is not self.workspace.project) and self._warming.acquire(False):
+            self._warmed = self.workspace.project
+            Thread(target=self._load, daemon=True).start()
+
+    def _load(self) -> None:
         try:
             Conversation(self.workspace).warm_up()
+            self.error = None
             import_module("pandas")  # the first grid would wait for it
         except UserError as error:
             self.error = error
+        finally:
+            self._warming.release()
 
 
 _lock = RLock()
@@ -45,23 +65,29 @@ def model_loader() -> ModelLoader:
         return _loader[0]
 
 
+def starting_folder() -> Path:
+    return Path(os.environ.get("BDDASSIST_PROJECT", "")).resolve()
+
+
 def default_project() -> OpenProject | None:
     """For a new tab: the one last opened, else the one in which the app was started."""
     with _lock:
         if not _default:
             _default.append(None)
-            root = Path(os.environ.get("BDDASSIST_PROJECT", "")).resolve()
-            if root != APP_FOLDER.resolve():  # our checkout has features only as test data
+            if starting_folder() != APP_FOLDER.resolve():  # our checkout has features only as test data
                 with suppress(UserError):
-                    open_project(root)
+                    open_project(starting_folder())
         return _default[0]
 
 
 def open_project(folder: Path) -> OpenProject:
     root = folder.expanduser().resolve()
+    if for_team() and root != starting_folder():
+        raise UserError("This bddassist serves one project only.", "Ask whoever runs it for another.")
     with _lock:
         if root not in _projects:
             _projects[root] = OpenProject(root)
+            _projects[root].warm_up()
         _default[:] = [_projects[root]]
         with suppress(OSError):  # only a convenience
             _last_project_file().write_bytes(os.fsencode(root))

@@ -1,15 +1,15 @@
 """One browser tab's project and chat, for every page."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Concatenate, NoReturn, ParamSpec
 
 import streamlit as st
 
 from bddassist.agent.conversation import Conversation
+from bddassist.agent.events import Call
 from bddassist.agent.turn import Turn
-from bddassist.web import services
+from bddassist.web import roles, services
 from bddassist.web.services import OpenProject
 from bddassist.web.worker import Worker
 from bddassist.workspace import Workspace
@@ -50,19 +50,26 @@ def chat() -> Conversation:
 
 
 def open_chat(chat_id: str | None = None) -> None:
-    """A stored chat, or a new one if there is no such chat."""
+    """A stored chat, or a new one that says why that could not be opened."""
     loader = services.model_loader()
-    begin = partial(Conversation, workspace(), model=lambda: loader.model)
-    conversation = None
-    with suppress(UserError):
-        conversation = begin(chat_id=chat_id)
-    st.session_state.worker = Worker(conversation or begin())
+    begin = partial(Conversation, workspace(), model=lambda: loader.model, owner=roles.owner())
+    try:
+        opened = Worker(begin(chat_id=chat_id))
+    except UserError as error:
+        opened = Worker(begin())
+        opened.failure = error
+    st.session_state.worker = opened
     st.session_state.pop("shown", None)
 
 
 def act(operation: Callable[Concatenate[Turn, P], None], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Does one of the agent's operations in this tab's chat. Made for `on_click`."""
     worker().start(partial(chat().do, operation, *args, **kwargs))
+
+
+def follow(call: Call) -> None:
+    """Uses one of the agent's tools in this tab's chat."""
+    worker().start(partial(chat().follow, call))
 
 
 def to_chat(
@@ -75,4 +82,6 @@ def to_chat(
 
 def show_dialog(dialog: Callable[P, None], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Streamlit cannot open a dialog from `on_click`, so the shell opens it once the page is drawn."""
+    if chat().consulting:  # its answer could replace the card that the dialog is about
+        chat().cancel()
     st.session_state.dialog = partial(dialog, *args, **kwargs)

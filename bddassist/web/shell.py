@@ -21,13 +21,17 @@ def draw(pages: Sequence[st.Page]) -> None:
     if not opened:
         welcome.draw()
         return
+    try:
+        opened.refresh()
+    except UserError as error:  # such as a branch without features; the draft stays in sight
+        show_error(error)
     with st.sidebar:
         sidebar.draw(opened, in_chat=not page.url_path)
     try:
-        opened.workspace.refresh()
         page.run()
     except UserError as error:
         show_error(error)
+    opened.warm_up()
     if dialog := st.session_state.pop("dialog", None):
         dialog()
 

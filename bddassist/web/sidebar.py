@@ -1,10 +1,13 @@
 """Beside every page: the chats to pick up again, the project and the language model."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from bddassist.agent.guide import count
 from bddassist.agent.store import list_chats
 from bddassist.llm import hub
-from bddassist.web import library, services, session
+from bddassist.web import library, roles, services, session
 from bddassist.web.markup import note, plain, show, show_error
 from bddassist.web.services import OpenProject
 
@@ -15,9 +18,7 @@ def draw(opened: OpenProject, in_chat: bool) -> None:
     _chats(opened, in_chat)
     with st.container(key="about", gap="xsmall"):
         _project(opened)
-        moving = (
-            services.model_loader().status.state in ("downloading", "loading") or opened.warming.is_alive()
-        )
+        moving = services.model_loader().status.state in ("downloading", "loading") or opened.is_warming
         st.fragment(_progress, run_every=1 if moving else None)(opened)
 
 
@@ -30,7 +31,7 @@ def _chats(opened: OpenProject, in_chat: bool) -> None:
         if clicked and not in_chat:
             st.switch_page(session.CHAT_PAGE)
 
-    chats = list_chats(opened.workspace.project.root)
+    chats = list_chats(opened.workspace.project.root, roles.owner())
     with st.container(key="links", gap=None):
         opener("New chat", None, ":material/add:")
         _link("Saved scenarios", ":material/search:", library.saved_scenarios)
@@ -45,7 +46,7 @@ def _chats(opened: OpenProject, in_chat: bool) -> None:
             _link("All chats", ":material/more_horiz:", library.all_chats)
 
 
-def _link(label: str, icon: str, dialog: object) -> None:
+def _link(label: str, icon: str, dialog: Callable[[], None]) -> None:
     st.button(label, type="tertiary", icon=icon, on_click=session.show_dialog, args=(dialog,))
 
 
@@ -61,17 +62,20 @@ def _project(opened: OpenProject) -> None:
         args=(library.about_project,),
     )
     problems = f" · {len(project.problems)} could not be read" if project.problems else ""
-    show(note(f"{len(project.definitions)} steps · {project.runner}{problems}", "quiet"))
+    show(note(f"{count(len(project.definitions), 'step')} · {project.runner}{problems}", "quiet"))
 
 
 def _progress(opened: OpenProject) -> None:
-    if opened.warming.is_alive():
+    if opened.is_warming:
         done, total = opened.progress
         show(
             note(f"Getting to know the steps… {done} of {total}" if done < total else "Warming up…", "quiet")
         )
     elif opened.error:
         show_error(opened.error)
+        if st.button("Try again", "warm-again", size="small"):
+            opened.warm_up(again=True)
+            st.rerun()
     _model()
 
 
@@ -79,6 +83,8 @@ def _model() -> None:
     loader = services.model_loader()
     status = loader.status
     amount = f"{status.done / 1e9:.1f} of {status.total / 1e9:.1f} GB" if status.total else "starting"
+    if status.notice:
+        show(note(status.notice, "warning"))
     match status.state:
         case "ready":
             show(note(f"Language model: {status.name}", "quiet"))
@@ -91,18 +97,17 @@ def _model() -> None:
         case "downloading":
             st.progress(status.done / (status.total or 1), plain(f"{status.name}: {amount}"))
             st.button("Pause", on_click=loader.pause, size="small")
-        case "absent" | "failed":
-            if status.state == "failed":
-                label = "Try again"
-                show(note(f"{status.message} The chat works without it.", "warning"))
-            else:
-                label = f"Resume at {amount}" if status.done else f"Download ({hub.DEFAULT_SIZE})"
-                show(
-                    note(
-                        f"No language model yet. {status.name} is optional, and understands looser wording.",
-                        "quiet",
-                    )
-                )
-            if st.button(label, icon=":material/download:", size="small"):
-                loader.download()
-                st.rerun()
+        case "failed":
+            show(note(f"{status.message} The chat works without it.", "warning"))
+            _fetch_button("Try again", ":material/refresh:")
+        case "absent":
+            offer = f"No language model yet. {status.name} is optional, and understands looser wording."
+            show(note(offer, "quiet"))
+            label = f"Resume at {amount}" if status.done else f"Download ({hub.DEFAULT_SIZE})"
+            _fetch_button(label, ":material/download:")
+
+
+def _fetch_button(label: str, icon: str) -> None:
+    if st.button(label, icon=icon, size="small"):
+        services.model_loader().download()
+        st.rerun()  # the whole page, so that the progress is watched

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bddassist.scenarios.example import copy_example
 from bddassist.web import services, session
+from bddassist.web.gate import for_team
 from bddassist.web.markup import plain, show_error
 from step_index.errors import UserError
 from step_index.folders import data_folder
@@ -15,12 +16,14 @@ def draw() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=560, gap="medium"):
         st.space("medium")
         st.title("Welcome to bddassist", anchor=False)
+        privacy = "" if for_team() else "Everything stays on this computer."
         st.markdown(
             "Say what should happen, in your own words. It finds the steps that your project already has, "
-            "fills in the values, and saves and runs the scenario. Everything stays on this computer."
+            "fills in the values, and saves and runs the scenario. "
+            + plain(services.model_loader().status.notice or privacy)
         )
         try:
-            if folder := _chosen_folder():
+            if folder := services.starting_folder() if for_team() else _chosen_folder():
                 session.use_project(services.open_project(folder))
                 st.rerun()
         except UserError as error:

@@ -80,7 +80,7 @@ def test_a_card_takes_values_and_alternatives(chat):
     wording = alternative.locator("p").inner_text()
     with chat.turn():
         alternative.click()
-    expect(chat.card.locator(".sentence")).to_have_text(wording)
+    expect(chat.card.locator(".sentence")).to_contain_text(wording)
     chat.click("None of these")
     expect(chat.card).to_contain_text("no step that says this")
 
@@ -96,7 +96,7 @@ def test_steps_are_changed_moved_removed_and_brought_back(chat):
     chat.click("Undo", chat.panel)
     expect(chat.steps.first).to_have_text("Given the track is wet")
     chat.click("Run", chat.panel)
-    expect(chat.messages.locator(".result.failed")).to_contain_text("This check did not hold")
+    expect(chat.messages.locator(".result.failed")).to_contain_text("did not hold")
     chat.choose(None, "Discard the draft")
     expect(chat.steps).to_have_count(0)
 
@@ -137,7 +137,7 @@ def test_an_outline_takes_examples_from_the_grid_a_paste_and_a_file(chat):
 def test_a_table_is_offered_with_its_known_columns(chat):
     chat.say("Given these rivals are on the grid")
     chat.button("Fill in the table").click()
-    expect(chat.dialog.get_by_role("columnheader")).to_contain_text(["driver", "lap time"])
+    expect(chat.dialog.locator("th")).to_contain_text(["driver", "lap time"])
     type_into_grid(chat, 0, "Luna", "61")
     chat.click("Apply")
     chat.click("Confirm")
@@ -209,3 +209,52 @@ def test_a_run_can_be_cancelled_even_after_a_reload(chat, app):
         expect(chat.messages.locator(".run.cancelled")).to_be_visible()
     finally:
         steps.unlink()
+
+
+def test_a_scenario_is_built_and_run_by_keyboard_alone(chat):
+    keyboard, focused = chat.page.keyboard, chat.page.locator(":focus")
+
+    def press_enter():
+        with chat.turn():
+            keyboard.press("Enter")
+        expect(chat.box).to_be_focused()
+
+    def go_to(name, key):
+        for _ in range(15):
+            keyboard.press(key)
+            if (focused.get_attribute("aria-label") or focused.inner_text().splitlines()[-1]) == name:
+                return
+        raise AssertionError(f"{key} does not lead to {name}")
+
+    expect(chat.box).to_be_focused()
+    keyboard.type(CAR)
+    press_enter()
+    go_to("Confirm", "Shift+Tab")
+    press_enter()
+    keyboard.type(GO)
+    press_enter()
+    go_to("seconds", "Shift+Tab")
+    keyboard.type("3")
+    press_enter()
+    expect(chat.steps).to_have_text([CAR, GO.replace("10", "3")])
+    go_to("Run", "Tab")
+    press_enter()
+    expect(chat.messages.locator(".run.passed")).to_be_visible()
+
+
+def test_a_double_click_answers_only_the_card_that_was_seen(chat):
+    chat.say("\n".join([CAR, GO, FAST]))
+    with chat.turn():
+        chat.button("Remove", chat.card).first.dblclick()
+    expect(chat.card.locator(".proposed")).to_have_count(2)
+
+
+def test_a_step_that_the_project_lacks_is_marked_and_can_be_proposed(chat):
+    chat.say("Then the commentator recites a limerick")
+    if chat.button("None of these").count():
+        chat.click("None of these")
+    chat.click("Keep my wording")
+    expect(chat.steps).to_contain_text(["no such step yet"])
+    chat.choose(1, "Propose as a new step")
+    expect(chat.card).to_contain_text("the commentator recites a limerick")
+    expect(chat.button("Propose", chat.card)).to_be_visible()

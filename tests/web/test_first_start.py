@@ -1,3 +1,9 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+
 from playwright.sync_api import expect
 
 from bddassist.web import APP_FOLDER
@@ -37,3 +43,21 @@ def test_from_streamlit_run_in_a_checkout_to_the_example_and_a_language_model(ta
         chat.button("Try again").click()
         expect(tab.get_by_text("Language model: Llama 3.1 8B Instruct")).to_be_visible()
         assert hub.starts == [0, 1_000_000]
+
+
+def test_with_no_network_it_says_what_to_download_and_where_to_put_it(tmp_path):
+    with socket.socket() as unplugged:
+        unplugged.bind(("127.0.0.1", 0))  # it does not listen
+        environment = {name: text for name, text in os.environ.items() if "proxy" not in name.lower()} | {
+            "HTTPS_PROXY": f"http://127.0.0.1:{unplugged.getsockname()[1]}",
+            "BDDASSIST_MODELS_DIR": str(tmp_path),
+            "BDDASSIST_SPACY_MODEL": "",
+        }
+        command = [sys.executable, "-m", "bddassist", "models", "download"]
+        refused = subprocess.run(command, env=environment, capture_output=True, text=True)
+        assert refused.returncode == 2
+        assert "unpack en_core_web_sm" in refused.stderr
+        assert str(tmp_path / "en_core_web_sm") in refused.stderr
+
+        shutil.copytree(spacy_model.download(), tmp_path / "en_core_web_sm" / "as unpacked")
+        assert subprocess.run(command, env=environment).returncode == 0

@@ -1,52 +1,70 @@
 """What waits for the person: one step, several, or a question before writing or running."""
 
-import re
 from collections.abc import Callable
 from functools import partial
+from typing import Concatenate, ParamSpec
 
 import streamlit as st
-from markupsafe import Markup
 
-from bddassist.agent.guide import sentence
+from bddassist.agent.events import Call
 from bddassist.agent.operations import answers
 from bddassist.agent.pending import Blank, Card, Confirmation, Line, Pending, Proposal
-from bddassist.web.chat import dialogs, tables
+from bddassist.agent.turn import Turn
+from bddassist.web import session
+from bddassist.web.chat import dialogs, tables, wording
 from bddassist.web.markup import diff, note, plain, show, tag
-from bddassist.web.session import act, show_dialog
+from bddassist.web.session import show_dialog
+
+P = ParamSpec("P")
+propose = partial(session.follow, Call(tool="propose_step"))
 
 
 def draw(pending: Pending | None) -> None:
+    st.session_state.pending_shown = pending
     if isinstance(pending, Card | Proposal | Confirmation):
-        # Keyed by content: no click lands on a later card, and a refused value leaves the fields as typed.
+        # Keyed by content: a refused value leaves the fields as typed, and a new card starts afresh.
         key = str(abs(hash(pending.model_dump_json())))
         with st.container(key="card", border=True):
             match pending:
                 case Card():
-                    _line(pending.line, 0, key, "Confirm", partial(act, answers.confirm_with))
+                    _line(pending.line, key)
                 case Proposal():
                     _proposal(pending, key)
                 case Confirmation():
                     _confirmation(pending, key)
 
 
-def _line(line: Line, number: int, key: str, verb: str, submit: Callable[[dict[int, str]], None]) -> None:
-    """One step with its values as fields, and its alternatives."""
-    offer = line.offer
+def _answer(operation: Callable[Concatenate[Turn, P], None], /, *args: P.args, **kwargs: P.kwargs) -> None:
+    """Only to the card that was clicked: a second opinion or a double click may just have replaced it."""
+    shown = st.session_state.pending_shown
+    session.act(lambda turn: operation(turn, *args, **kwargs) if turn.pending == shown else None)
+
+
+def _line(line: Line, key: str, place: int | None = None) -> None:
+    """One step with its values as fields, and its alternatives. `place` is its line in a proposal."""
+    offer, number, is_alone = line.offer, place or 0, place is None
     blanks = offer.blanks if offer else ()
     keys = [f"value-{key}-{index}" for index in range(len(blanks))]
 
     def values() -> dict[int, str]:
         return {index: st.session_state[field] or "" for index, field in enumerate(keys)}
 
+    def submit() -> None:
+        st.session_state.opened_line = None
+        _answer(answers.confirm_with if is_alone else partial(answers.set_values, line=number), values())
+
     def keep_values_and(dialog: Callable[[int], None]) -> None:
         if any(text != (blank.text or "") for text, blank in zip(values().values(), blanks, strict=True)):
-            act(answers.set_values, values(), number)
+            _answer(answers.set_values, values(), number)
         show_dialog(dialog, number)
 
     with st.form(f"card-{key}", border=False):
         about = offer.doc.strip().partition("\n\n")[0] if offer else "The project has no step that says this."
         show(
-            tag("div", "sentence", _sentence(line)), note(" ".join(about.split()), "quiet"), _attachment(line)
+            tag("div", "sentence", wording.marked(line)),
+            note(" ".join(about.split()), "quiet"),
+            wording.caution(line),
+            wording.attachment(line),
         )
         if blanks:
             with st.grid(3, min_column_width=130, gap="xsmall") as grid:
@@ -55,19 +73,24 @@ def _line(line: Line, number: int, key: str, verb: str, submit: Callable[[dict[i
                         _field(blank, field)
         with st.container(horizontal=True, gap="xsmall"):
             button = partial(st.form_submit_button, size="medium")
+            lacks_table = offer and offer.takes_table and not line.step.table
             if offer:
-                button(verb, type="primary", on_click=lambda: submit(values()))
-            elif verb == "Confirm":
-                button("Keep my wording", on_click=act, args=(answers.keep_wording,))
+                verb = "Confirm" if is_alone else "Done"
+                button(verb, type="secondary" if lacks_table else "primary", on_click=submit)
+            elif is_alone:
+                button("Propose as a new step", on_click=propose)
+                button("Keep my wording", on_click=_answer, args=(answers.keep_wording,))
             if offer and offer.takes_table:
-                button("Fill in the table", on_click=keep_values_and, args=(tables.for_line,))
+                label = "Fill in the table" if lacks_table else "Edit the table"
+                fill = partial(keep_values_and, tables.for_line)
+                button(label, type="primary" if lacks_table else "secondary", on_click=fill)
             if offer and offer.takes_doc_string:
                 button("Write the text", on_click=keep_values_and, args=(dialogs.text_for_line,))
             button("Edit", on_click=keep_values_and, args=(dialogs.reword,))
             if offer:
-                button("None of these", on_click=act, args=(answers.none_of_these, number))
-            if verb == "Confirm":
-                button("Cancel", type="tertiary", on_click=act, args=(answers.decline,))
+                button("None of these", on_click=_answer, args=(answers.none_of_these, number))
+            if is_alone:
+                button("Cancel", type="tertiary", on_click=_answer, args=(answers.decline,))
     _alternatives(line, number, key)
 
 
@@ -86,7 +109,7 @@ def _field(blank: Blank, key: str) -> None:
         hint = f"e.g. {', '.join(blank.seen[:2])}" if blank.seen else "Needed" if blank.needed else None
         st.text_input(label, blank.text or "", key=key, placeholder=hint, autocomplete="off")
     if blank.note:
-        show(tag("div", "conversion", blank.note))
+        show(wording.remark(blank))
 
 
 def _alternatives(line: Line, number: int, key: str) -> None:
@@ -97,7 +120,7 @@ def _alternatives(line: Line, number: int, key: str) -> None:
                 st.button(
                     f"**{offer.type.capitalize()}** {plain(offer.text)}",
                     f"alternative-{key}-{index}",
-                    on_click=act,
+                    on_click=_answer,
                     args=(answers.pick, index, number),
                     type="tertiary",
                     icon=":material/subdirectory_arrow_right:",
@@ -113,40 +136,21 @@ def _proposal(proposal: Proposal, key: str) -> None:
                 show(tag("div", "heading", title))
         if opened == (key, number):
             with st.container(border=True):
-                _line(line, number, f"{key}-{number}", "Done", partial(_set_values, number))
+                _line(line, f"{key}-{number}", number)
         else:
             _proposed_line(line, number, key)
-    with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Confirm all",
-            f"confirm-{key}",
-            on_click=act,
-            args=(answers.confirm,),
-            type="primary",
-            size="medium",
-        )
-        st.button(
-            "Cancel", f"cancel-{key}", on_click=act, args=(answers.decline,), type="tertiary", size="medium"
-        )
-
-
-def _set_values(number: int, values: dict[int, str]) -> None:
-    st.session_state.opened_line = None
-    act(answers.set_values, values, number)
+    lacks_steps = not all(line.offer for line in proposal.lines)
+    _yes_or_no("Confirm all", key, {"Propose the new steps": propose} if lacks_steps else {})
 
 
 def _proposed_line(line: Line, number: int, key: str) -> None:
-    doubts = {"ask": "not sure", "missing": "no such step yet"}
-    doubt = "needs a value" if line.missing else doubts.get(line.status)
-    notes = [blank.note for blank in line.offer.blanks if blank.note] if line.offer else []
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        words = [_sentence(line), " ", tag("span", "badge", doubt) if doubt else ""]
-        remarks = (tag("div", "conversion", each) for each in notes)
-        numbered = tag("span", "number", str(number + 1)), tag("div", "", words, remarks, _attachment(line))
-        show(tag("div", "proposed", numbered))
+    remarks = [wording.remark(blank) for blank in line.offer.blanks if blank.note] if line.offer else []
+    words = tag("div", "", wording.marked(line), remarks, wording.caution(line), wording.attachment(line))
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        show(tag("div", "proposed", tag("span", "number", str(number + 1)), words))
         open_line = partial(st.session_state.update, opened_line=(key, number))
         st.button("Edit", f"edit-{key}-{number}", on_click=open_line, type="tertiary", size="small")
-        drop = partial(act, answers.drop_line, number)
+        drop = partial(_answer, answers.drop_line, number)
         st.button("Remove", f"drop-{key}-{number}", on_click=drop, type="tertiary", size="small")
 
 
@@ -154,37 +158,14 @@ def _confirmation(confirmation: Confirmation, key: str) -> None:
     remarks = [note(remark, "quiet") for remark in confirmation.notes]
     change = [diff(confirmation.diff)] if confirmation.diff else []
     show(tag("div", "sentence", confirmation.question), *change, *remarks)
+    choose = partial(show_dialog, dialogs.choose_file)
+    _yes_or_no(confirmation.button, key, {"Choose the file": choose} if confirmation.action == "save" else {})
+
+
+def _yes_or_no(yes: str, key: str, others: dict[str, Callable[[], None]]) -> None:
+    button = partial(st.button, size="medium")
     with st.container(horizontal=True, gap="xsmall"):
-        button = partial(st.button, size="medium")
-        button(
-            plain(confirmation.button),
-            f"confirm-{key}",
-            on_click=act,
-            args=(answers.confirm,),
-            type="primary",
-        )
-        if confirmation.action == "save":
-            button("Choose the file", f"file-{key}", on_click=show_dialog, args=(dialogs.choose_file,))
-        button("Cancel", f"cancel-{key}", on_click=act, args=(answers.decline,), type="tertiary")
-
-
-def _sentence(line: Line) -> Markup:
-    """The step, with its values marked."""
-    keyword, _, rest = sentence(line.step).partition(" ")
-    parts: list[str] = [tag("b", "keyword", keyword), " "]
-    for blank in line.offer.blanks if line.offer else ():
-        value = re.escape(blank.text.strip()) if blank.text else "<[^<>]+>" if blank.needed else None
-        if value and (found := re.search(rf"(?<!\w){value}(?!\w)", rest)):
-            parts += [
-                rest[: found.start()],
-                tag("span", "value needed" if blank.needed else "value", found[0]),
-            ]
-            rest = rest[found.end() :]
-    return Markup().join([*parts, rest])
-
-
-def _attachment(line: Line) -> Markup:
-    step = line.step
-    if step.table:
-        return tag("table", "", (tag("tr", "", (tag("td", "", cell) for cell in row)) for row in step.table))
-    return Markup() if step.doc_string is None else tag("div", "code", step.doc_string)
+        button(plain(yes), f"confirm-{key}", on_click=_answer, args=(answers.confirm,), type="primary")
+        for label, action in others.items():
+            button(label, f"{label}-{key}", on_click=action)
+        button("Cancel", f"cancel-{key}", on_click=_answer, args=(answers.decline,), type="tertiary")

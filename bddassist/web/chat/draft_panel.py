@@ -13,17 +13,13 @@ from bddassist.agent.operations import details, files, history, runs, steps
 from bddassist.scenarios.draft import Draft, Section
 from bddassist.scenarios.writing import to_gherkin
 from bddassist.web import session
-from bddassist.web.chat import dialogs, tables
+from bddassist.web.chat import cards, dialogs, tables, wording
 from bddassist.web.markup import note, plain, show, tag
 from bddassist.web.session import act, show_dialog
 from step_index.features import parse_feature
 
 Menu = dict[str, Callable[[], None]]
-SECTIONS: tuple[Section, ...] = (
-    "background",
-    "rule_background",
-    "steps",
-)  # in the order in which they are written
+SECTIONS: tuple[Section, ...] = ("background", "rule_background", "steps")  # as they are written
 TITLE = re.compile(r"([^|@:]+:)(.*)")
 
 
@@ -40,7 +36,15 @@ def draw() -> None:
             _others(chat.others, busy)
         with st.container(horizontal=True, gap="xsmall", key="actions"):
             idle = busy or not draft.steps
-            st.button("Save", on_click=act, args=(files.save,), icon=":material/save:", disabled=idle)
+            is_due = any(step.type == "then" for step in draft.steps) and not (draft.is_saved or chat.pending)
+            st.button(
+                "Save",
+                on_click=act,
+                args=(files.save,),
+                icon=":material/save:",
+                type="primary" if is_due else "secondary",
+                disabled=idle,
+            )
             st.button("Run", on_click=act, args=(runs.run,), icon=":material/play_arrow:", disabled=idle)
             st.download_button(
                 "Download",
@@ -96,25 +100,11 @@ def _gherkin(chat: Conversation, draft: Draft, busy: bool) -> None:
             show(_titles(before))
         drawn = step.last_line
         number = str(index + 1) if section == "steps" else ""
-        lacking = (
-            tag("span", "badge", "no such step yet") if section == "steps" and index in undefined else ""
-        )
-        words = (
-            tag("b", "keyword", step.keyword),
-            lines[step.line - 1].strip().removeprefix(step.keyword),
-            " ",
-        )
-        under = [tag("div", "rows", "\n".join(line[4:] for line in lines[step.line : drawn]))]
+        is_lacking = section == "steps" and index in undefined
+        menu: Menu = {"Propose as a new step": cards.propose} if is_lacking and not chat.pending else {}
         with st.container(horizontal=True, wrap=False, gap=None, key=f"step-{section}-{index}"):
-            show(
-                tag(
-                    "div",
-                    "gherkin step",
-                    tag("span", "number", number),
-                    tag("div", "", words, lacking, under),
-                )
-            )
-            _menu("Edit", _step_menu(draft, index, section), f"menu-{section}-{index}", busy)
+            show(_step(number, step.keyword, lines[step.line - 1 : drawn], is_lacking))
+            _menu("Edit", menu | _step_menu(draft, index, section), f"menu-{section}-{index}", busy)
     if after := "\n".join(lines[drawn:]).rstrip():
         show(_titles(after.split("\n")))
     for block in range(len(draft.examples) or bool(draft.placeholders)):
@@ -123,6 +113,13 @@ def _gherkin(chat: Conversation, draft: Draft, busy: bool) -> None:
         st.button(
             label, f"examples-{block}", on_click=edit, icon=":material/table:", size="small", disabled=busy
         )
+
+
+def _step(number: str, keyword: str, lines: Sequence[str], is_lacking: bool) -> Markup:
+    words = tag("b", "keyword", keyword), lines[0].strip().removeprefix(keyword), " "
+    under = tag("div", "rows", "\n".join(line[4:] for line in lines[1:]))
+    text = tag("div", "", words, wording.LACKING if is_lacking else "", under)
+    return tag("div", "gherkin step", tag("span", "number", number), text)
 
 
 def _titles(lines: Sequence[str]) -> Markup:

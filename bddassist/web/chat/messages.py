@@ -7,11 +7,6 @@ from bddassist.running.results import Run, ScenarioResult, StepResult
 from bddassist.web.markup import Tone, note, tag
 
 MARKS = {"passed": "✓", "failed": "✕", "missing": "?", "broken": "!", "skipped": "–"}
-STATUSES = {
-    "failed": "This check did not hold",
-    "missing": "This step has no code yet",
-    "broken": "This step stopped with an error",
-}
 TONES: dict[str, Tone] = {"passed": "success", "failed": "error", "broken": "error", "manual": "plain"}
 MOST_RESULTS = 50
 
@@ -66,7 +61,7 @@ def _scenario(scenario: ScenarioResult) -> Markup:
 
 def _step(step: StepResult) -> Markup:
     words = [tag("b", "", step.keyword.strip()), " ", step.text]
-    if step.status in STATUSES:
-        words.append(tag("div", "why", STATUSES[step.status], f": {step.message}" if step.message else "."))
+    if step.message:
+        words.append(tag("div", "why", step.message))
     mark = tag("span", f"mark {step.status}", MARKS[step.status])
     return tag("div", f"result {step.status}", mark, tag("div", "", words))

@@ -20,12 +20,14 @@ FOLLOW = Path(__file__).with_name("follow.js").read_text("utf-8")
 
 def draw() -> None:
     worker, chat = session.worker(), session.chat()
-    busy = worker.busy  # asked before the chat is read: if the turn ends meanwhile, the page is drawn again
+    # Both are asked before the chat is read: if they end meanwhile, the page is drawn again.
+    busy = worker.busy
+    is_consulting = chat.consulting and "dialog" not in st.session_state  # a redraw would close the dialog
     entries, turn = chat.entries, f"{chat.id}-{worker.turns}"
     with st.container(key="scroller"), st.container(key="transcript"):
         options = () if busy else _live_options(entries)
         _transcript(entries)
-        with st.container(key=f"turn-{turn}"):
+        with st.container():
             if busy:
                 _activity()
             else:
@@ -33,6 +35,8 @@ def draw() -> None:
                 if worker.failure:
                     show_error(worker.failure)
                 cards.draw(chat.pending)
+                if is_consulting:
+                    _second_opinion()
                 if not options and (suggestions := chat.suggestions()):
                     show(note("Things to try" if len(entries) == 1 else "Often next", "quiet"))
                     _buttons(suggestions, f"suggestion-{turn}")
@@ -43,7 +47,7 @@ def draw() -> None:
         file_type=SHEET_TYPES,
         on_submit=_send,
     )
-    with st.container(key="follow"):
+    with st.container(key=f"turn-{turn}"):
         st.html(f"<script>{FOLLOW} // {turn}</script>", unsafe_allow_javascript=True)
 
 
@@ -73,15 +77,25 @@ def _transcript(entries: Sequence[Entry]) -> None:
 
 
 def _buttons(options: Sequence[Option], key: str) -> None:
-    worker = session.worker()
     calls = [(option, option.call) for option in options if option.call]
     if not calls:
         return
     with st.container(horizontal=True, gap="xsmall", key=f"chips-{key}"):
         for number, (option, call) in enumerate(calls):
             label = plain(option.label) + (f" :gray[{plain(option.detail)}]" if option.detail else "")
-            follow = partial(worker.start, partial(worker.chat.follow, call))
-            st.button(label, f"{key}-{number}", on_click=follow, size="small", wrap=True)
+            st.button(
+                label, f"{key}-{number}", on_click=session.follow, args=(call,), size="small", wrap=True
+            )
+
+
+@st.fragment(run_every=0.5)
+def _second_opinion() -> None:
+    chat = session.chat()
+    if not chat.consulting:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("div", "consulting note quiet", "The language model is checking this. You need not wait."))
+        st.button("Stop", "stop-consulting", on_click=chat.cancel, size="small")
 
 
 @st.fragment(run_every=0.25)
@@ -89,7 +103,7 @@ def _activity() -> None:
     worker, opened = session.worker(), session.project()
     if not worker.busy:
         st.rerun()
-    idle = "Getting to know the project’s steps…" if opened and opened.warming.is_alive() else "One moment…"
+    idle = "Getting to know the project’s steps…" if opened and opened.is_warming else "One moment…"
     with st.container(horizontal=True, vertical_alignment="center"):
         show(tag("div", "working", worker.activity or idle))
         if worker.activity:

@@ -1,0 +1,176 @@
+"""Times the web app in Chromium: python -m benchmarks.web [start] [cards] [clicks] [--project FOLDER]
+
+The project is only read. Requests are its own lines without their articles, so that none is an exact step.
+Times inside the page run from the key or the click to the first frame that shows its result.
+"""
+
+import argparse
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from bddassist.agent.conversation import Conversation
+from bddassist.agent.events import Said
+from bddassist.agent.operations import answers, history
+from bddassist.scenarios.example import EXAMPLE
+from bddassist.workspace import Workspace
+from tests.web.driver import LAPTOP, Chat, chromium, running, settle
+
+STARTS = 3
+CARDS = 15
+ROUNDS = 3
+LONG_CHAT = 200  # the person's messages
+LONGEST_DRAFT = 10
+STOPWATCH = """selector => {
+    const turn = () => document.querySelector('[class*="st-key-turn-"]')?.className;
+    const before = turn();
+    let started;
+    for (const kind of ["keydown", "click"])
+        addEventListener(kind, event => started ??= event.timeStamp, {capture: true, once: true});
+    const shown = () => selector ? document.querySelector(selector) : turn() != before
+        && !document.querySelector('.working, [data-stale="true"], [data-test-script-state="running"]');
+    window.lap = new Promise(done => {
+        const look = () => started && shown() ? setTimeout(() => done(performance.now() - started))
+            : requestAnimationFrame(look);
+        look();
+    });
+}"""
+
+Times = dict[str, list[float]]
+
+
+def lap(page: Page, action: Callable[[], object], until: str = "") -> float:
+    """Until that element is there; without one, until the turn's answer is drawn in full."""
+    page.evaluate(STOPWATCH, until)
+    action()
+    seconds: float = page.evaluate("lap") / 1000
+    settle(page)
+    return seconds
+
+
+def requests_of(workspace: Workspace) -> list[str]:
+    project = workspace.project
+    lines = {
+        (line.step.type, re.sub(r"\b(the|an?) ", "", line.step.text))
+        for line in project.lines
+        if line.binding.definition and not line.step.table and line.step.doc_string is None
+    }
+    found = sorted(f"{type} {short}" for type, short in lines if not project.bind(type, short).definition)
+    return random.Random(0).sample(found, len(found))
+
+
+@contextmanager
+def opened(browser: Browser, root: Path, query: str = "") -> Iterator[Chat]:
+    """A new server, in a browser with an empty cache."""
+    with browser.new_context(viewport=LAPTOP) as context:
+        page = context.new_page()
+        with running(root) as app:
+            page.goto(app.link + query, wait_until="commit")
+            page.wait_for_selector(".st-key-message textarea")
+            yield Chat(page)
+
+
+def start(browser: Browser, workspace: Workspace, times: Times) -> None:
+    request = requests_of(workspace)[0]
+    for _ in range(STARTS):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "bddassist", "--help"], stdout=subprocess.DEVNULL, check=True)
+        times["--help"].append(time.perf_counter() - started)
+        started = time.perf_counter()
+        with opened(browser, workspace.project.root) as chat:
+            times["start command to first page"].append(time.perf_counter() - started)
+            chat.box.fill(request)
+            chat.box.press("Enter")
+            chat.page.wait_for_selector(".st-key-card .sentence")
+            times["start command to first card"].append(time.perf_counter() - started)
+
+
+def long_chat(workspace: Workspace) -> str:
+    chat = Conversation(workspace)
+    for request in cycle(requests_of(workspace)):
+        if sum(isinstance(entry.event, Said) for entry in chat.entries) >= LONG_CHAT:
+            break
+        if len(chat.draft.steps) >= LONGEST_DRAFT:
+            chat.do(history.discard)
+        chat.send(request)
+        chat.send("yes")
+        if chat.pending:
+            chat.do(answers.decline)
+    return chat.id
+
+
+def cards(browser: Browser, workspace: Workspace, times: Times) -> None:
+    requests = cycle(requests_of(workspace))
+    with opened(browser, workspace.project.root, f"&chat={long_chat(workspace)}") as chat:
+        chat.say(next(requests))  # waits for the models
+        for name in (f"Enter to card, after {LONG_CHAT} messages", "Enter to card, new chat"):
+            for request in islice(requests, CARDS):
+                chat.box.fill(request)
+                times[name].append(lap(chat.page, lambda: chat.page.keyboard.press("Enter")))
+                chat.click("Cancel", chat.card)
+            chat.click("New chat")
+
+
+def clicks(browser: Browser, workspace: Workspace, times: Times) -> None:
+    requests = cycle(requests_of(workspace))
+    with opened(browser, workspace.project.root) as chat:
+        page = chat.page
+
+        def click(name: str, action: Callable[[], object], until: str = "") -> None:
+            times[f"click: {name}"].append(lap(page, action, until))
+
+        for _ in range(ROUNDS):
+            while chat.steps.count() < 2:
+                chat.say(next(requests))
+                if chat.button("Confirm").count():
+                    click("Confirm", chat.button("Confirm").click)
+                if chat.card.count():
+                    chat.click("Cancel")
+            for name in ("Undo", "Redo", "Save"):
+                click(name, chat.button(name, chat.panel).click)
+            click("Cancel", chat.button("Cancel").click)
+            page.locator(".st-key-menu-steps-0 button").click()
+            click("change a step", page.get_by_role("menuitem", name="Change this step").click)
+            chat.click("Cancel")
+            chat.say(next(requests))
+            click("an alternative", page.locator('[class*="st-key-alternative-"] button').first.click)
+            click("Saved scenarios", chat.button("Saved scenarios").click, "[role=dialog] .note")
+            click("open a scenario", chat.button("Open", chat.dialog).first.click)
+            click("the Steps page", page.get_by_role("link", name="Steps").first.click, ".listing")
+            click("the Chat page", page.get_by_role("link", name="Chat").click, ".st-key-actions button")
+            click("New chat", chat.button("New chat").click)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (start, cards, clicks)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
+    parser.add_argument("--project", type=Path, default=EXAMPLE)
+    options = parser.parse_args()
+    times: Times = defaultdict(list)
+    with tempfile.TemporaryDirectory() as data, chromium() as browser:
+        os.environ["BDDASSIST_DATA_DIR"] = data
+        workspace = Workspace(options.project)
+        Conversation(workspace).warm_up()  # fills the cache of indexes
+        for part in options.parts:
+            parts[part](browser, workspace, times)
+    print(f"{workspace.project.root.name}, {len(workspace.project.definitions)} steps; seconds")
+    print(f"{'':40}{'median':>8}{'worst':>8}{'runs':>6}")
+    for name, seconds in times.items():
+        print(f"{name:40}{statistics.median(seconds):8.2f}{max(seconds):8.2f}{len(seconds):6}")
+
+
+if __name__ == "__main__":
+    main()
