@@ -25,6 +25,8 @@ T = TypeVar("T")
 CONNECT_SECONDS = 5.0
 LISTING_SECONDS = 15.0
 SLOW_SECONDS = 15.0  # a limit that ends sooner says nothing of the server
+HEADERS = {"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"}
+HEADERS |= {"x-stainless-raw-response"}  # the client reads this one back
 EXTRAS = {"logprobs", "top_logprobs", "response_format"}
 NO_ROOM = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 SPECIAL_TOKEN = re.compile(r"<(?=\|\w+\|>)")
@@ -43,19 +45,21 @@ class Connection:
         self.address = address
         self.refused: set[str] = set()  # options that this server does not take
         self._on_fault = on_fault
-        # Never OPENAI_API_KEY, which was not meant for this server.
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise UserError(f"{KEY_VARIABLE} holds characters that no key has.", "Copy the key again.")
         self._client = BaseChatOpenAI(
             base_url=address.url,
-            api_key=SecretStr(self._key or "none"),
+            api_key=SecretStr("unused"),
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             max_retries=1,
             use_responses_api=False,
             openai_proxy=None,
+            http_socket_options=(),
             # It follows no redirect, and what is meant for this computer passes through no proxy.
-            http_async_client=httpx2.AsyncClient(trust_env=not address.on_this_computer),
+            http_async_client=httpx2.AsyncClient(
+                trust_env=not address.on_this_computer, event_hooks={"request": [self._keep_own_headers]}
+            ),
         )
         with limited(LISTING_SECONDS):
             self.model = self._client.model_name = self._chosen(self._run(self._served()))
@@ -70,6 +74,13 @@ class Connection:
     def nonsense(self) -> ServerFault:
         return self._fault("gives answers that make no sense", "Check its address, and the model it serves.")
 
+    async def _keep_own_headers(self, request: httpx2.Request) -> None:
+        """The client adds keys and ids from OPENAI_ variables, which were not meant for this server."""
+        for name in request.headers.keys() - HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
+
     async def _served(self) -> list[str]:
         try:
             listing = await self._client.root_async_client.models.list()
@@ -81,7 +92,7 @@ class Connection:
 
     def _chosen(self, served: list[str]) -> str:
         named = self.address.model
-        if named and (not served or any(name.endswith((named, f"{named}:latest")) for name in served)):
+        if named and (not served or {named, f"{named}:latest", f"models/{named}"} & {*served}):
             return named
         if not named and len(served) == 1:
             return served[0]

@@ -5,7 +5,7 @@ import pytest
 from bddassist.llm.loader import ModelLoader
 from step_index.errors import UserError
 from tests.llm.llama_server import PROGRAM, llama_server
-from tests.llm.questions import CAPITAL, DIGIT, SYSTEM, WEATHER, get_weather, paint
+from tests.llm.questions import CAPITAL, DIGIT, SYSTEM, get_weather, paint
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="llama-server is neither on the PATH nor in LLAMA_SERVER")
 KEY = "key-of-this-test"
@@ -36,7 +36,7 @@ def test_chooses_as_the_same_model_does_in_this_process(model, language_model):
 
 
 def test_calls_tools_under_their_schema(model):
-    (call,) = model.bind_tools([get_weather, paint], tool_choice="any").invoke(WEATHER).tool_calls
+    (call,) = model.bind_tools([get_weather, paint], tool_choice="any").invoke("weather in Oslo?").tool_calls
     assert (call["name"], call["args"]) == ("get_weather", {"city": "Oslo"})
     (call,) = model.bind_tools([paint], tool_choice="paint").invoke('Paint it "green", twice').tool_calls
     assert call["args"]["colour"] in ("red", "blue")
