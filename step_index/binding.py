@@ -86,8 +86,14 @@ class Binder:
             ):  # the same text counts too, but for "re", which adds its anchors first
                 earlier.append(first_with.setdefault((later.type, source), later))
             for other in earlier:
-                if other is not later and other.type == later.type and other.certain and later.certain:
+                is_rival = other.type == later.type and _identity(other) != _identity(later)
+                if is_rival and other.certain and later.certain:
                     yield other, later
+
+
+def _identity(definition: Definition) -> tuple[str, str, int]:
+    """behave passes over a pattern that is given to one function again."""
+    return definition.pattern.source, definition.file, definition.first_line
 
 
 def _might_take(gap: Gap, type: StepType | None, text: str) -> bool:

@@ -14,6 +14,10 @@ Stamp = tuple[int, int, int] | None
 
 LARGEST_FILE = 5_000_000
 MOST_ENTRIES = 300_000
+_TOO_LARGE = (
+    f"The file is larger than {LARGEST_FILE // 1_000_000} MB, so it was not read.",
+    "Split it into smaller files.",
+)
 _SUFFIXES = (".feature", ".py", ".java", ".kt", ".scala", ".groovy", ".toml", ".ini", ".cfg", ".properties")
 _NAMES = (".behaverc", "pom.xml", "build.gradle", "build.gradle.kts")
 _NEVER_SOURCE = {"node_modules", "__pycache__", "site-packages", "conda-meta"}
@@ -67,37 +71,47 @@ class Files:
             self._stamps[str(path)] = _stamp(str(path))
 
     def read(self, path: Path, *, quietly: bool = False) -> bytes | None:
+        data = self._beginning(path)
+        if isinstance(data, bytes) and len(data) <= LARGEST_FILE:
+            return data
+        if not quietly:
+            self.report(path, None, *(_TOO_LARGE if isinstance(data, bytes) else data))
+        return None
+
+    def _beginning(self, path: Path) -> bytes | tuple[str, str]:
+        """One byte more than a file may hold, or else cause and remedy."""
         if path in self._planned:
             return self._planned[path]
         self.watch(path)
         try:
             status = path.stat()
-            if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_FILE:
-                return path.read_bytes()
-            cause = (
-                f"This is not an ordinary file of at most {LARGEST_FILE // 1_000_000} MB, so it was not read."
-            )
-            remedy = "Split it into smaller files."
+            if not stat.S_ISREG(status.st_mode):  # a pipe would never end
+                return "This is not an ordinary file, so it was not read.", "Remove or rename it."
+            with path.open("rb") as file:
+                return file.read(min(status.st_size, LARGEST_FILE) + 1)
         except OSError as error:
-            cause, remedy = (
-                f"The file cannot be read: {error.strerror}.",
-                "Check the file and its permissions.",
-            )
-        if not quietly:
-            self.report(path, None, cause, remedy)
-        return None
+            return f"The file cannot be read: {error.strerror}.", "Check the file and its permissions."
 
     def parsed(
-        self, path: Path, key: Hashable, parse: Callable[[bytes], T], *, quietly: bool = False
+        self,
+        path: Path,
+        key: Hashable,
+        parse: Callable[[bytes], T],
+        *,
+        quietly: bool = False,
+        glance: bool = False,
     ) -> T | None:
-        """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read."""
+        """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read.
+
+        A `glance` reports no problem, and makes do with the beginning of a file that is too large.
+        """
         self.watch(path)
         entry = (str(path), key)
         stamp = self._planned.get(path, self._stamps[str(path)])
         known = self._parsed.get(entry) or self._earlier.get(entry)
         if known is None or known[0] != stamp:
-            data = self.read(path, quietly=quietly)
-            if data is None:
+            data = self._beginning(path) if glance else self.read(path, quietly=quietly)
+            if not isinstance(data, bytes):
                 return None
             known = (stamp, parse(data))
         self._parsed[entry] = known

@@ -31,6 +31,7 @@ class Definition:
     parameters: tuple[str, ...] = ()
     written_as: StepType | None = None  # the author's keyword, also where the runner ignores it
     installed: bool = False  # comes from a library in the project's environment
+    in_hook: bool = False  # is registered only as a run begins
     certain: bool = True  # False when only running the code tells exactly which lines it takes
 
     def __eq__(self, other: object) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bddassist.checking.report import Answer, Answers
@@ -20,7 +20,7 @@ def dry_run(project: Project, time_limit: float = TIME_LIMIT) -> Answers:
         raise UserError(
             "A dry run is only for behave and pytest-bdd.", "Run Cucumber with its own dry-run option."
         )
-    answers = {}
+    answers, name = {}, project.files.name
     for folder, question in _questions(project):
         with tempfile.TemporaryDirectory(prefix="bddassist-") as scratch:
             asked, reply = Path(scratch, "question.json"), Path(scratch, "reply.json")
@@ -37,23 +37,21 @@ def dry_run(project: Project, time_limit: float = TIME_LIMIT) -> Answers:
                     f"Correct that, or install what the project needs for {project.interpreter}.",
                 )
             for feature, line, text, file, function in json.loads(reply.read_text("utf-8")):
-                answer = Answer("defined", _name(project, file), function) if file else Answer("undefined")
-                key = (_name(project, feature), line, text)
+                answer = Answer("defined", name(Path(file)), function) if file else Answer("undefined")
+                key = (name(Path(feature)), line, text)
                 if answer.status == "undefined" or key not in answers:
                     answers[key] = answer
     return answers
 
 
-def _questions(project: Project) -> Iterator[tuple[Path, dict[str, object]]]:
+def _questions(project: Project) -> Iterator[tuple[Path, Mapping[str, object]]]:
     suites = [suite for suite in project.suites if suite.features and suite.runs]
     if project.runner == "behave":
+        readable = {project.root / feature.file for feature in project.features}
         for suite in suites:
-            own = (line for line in project.lines if line.suite is suite)
-            lines = [(project.root / at.file, at.step.line, at.step.type, at.step.text) for at in own]
-            yield (
-                suite.working_folder,
-                {"base": suite.base_folder, "steps": suite.step_folders, "lines": lines},
-            )
+            features = [path for path in suite.features if path in readable]
+            question = {"base": suite.base_folder, "steps": suite.step_folders, "features": features}
+            yield suite.working_folder, question
         return
     for folder in dict.fromkeys(suite.working_folder for suite in suites):
         modules = {
@@ -62,12 +60,7 @@ def _questions(project: Project) -> Iterator[tuple[Path, dict[str, object]]]:
         yield folder, {"modules": sorted(modules)}
 
 
-def _name(project: Project, file: str) -> str:
-    path = Path(file)
-    return (path.relative_to(project.root) if path.is_relative_to(project.root) else path).as_posix()
-
-
 def _last_lines(output: str) -> str:
     lines = output.strip().splitlines()
-    errors = [line for line in lines if line.startswith(("E  ", "ERROR"))]
+    errors = [line for line in lines if line.startswith(("E  ", "ERROR")) or ": error: " in line]
     return "\n".join(f"  {line}" for line in (errors or lines)[-4:])

@@ -12,23 +12,28 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 
-def ask_behave(base: str, steps: list[str], lines: list[Any]) -> list[Any]:
-    runner = import_module("behave.runner").Runner(
-        import_module("behave.configuration").Configuration([base])
-    )
-    runner.base_dir = runner.config.base_dir = base
+def ask_behave(base: str, steps: list[str], features: list[str]) -> list[Any]:
+    configuration = import_module("behave.configuration").Configuration([base])
+    runner = import_module("behave.runner").Runner(configuration)
+    runner.base_dir = configuration.base_dir = base
     sys.path.insert(1, base)
     runner.load_hooks()
     import_module("behave.runner_util").load_step_modules(steps)
     registry = import_module("behave.step_registry").registry
+    parser = import_module("behave.parser")
     replies = []
-    for feature, line, type, text in lines:
-        found = registry.find_step_definition(SimpleNamespace(step_type=type, name=text))
-        replies.append([feature, line, text, *place(found and found.func)])
+    for file in features:
+        try:
+            feature = parser.parse_file(file, configuration.lang)
+        except parser.ParserError:  # reading has reported it
+            continue
+        for scenario in feature.walk_scenarios():
+            for step in scenario.all_steps:
+                found = registry.find_step_definition(step)
+                replies.append([file, step.line, step.name, *place(found and found.func)])
     return replies
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bddassist.checking.duplicates import Encode, near_duplicates
 from bddassist.checking.nearest import Nearest
+from bddassist.checking.notes import notes
 from step_index.errors import Problem
 from step_index.lines import Line
 from step_index.model import STEP_TYPES, Definition, Status, StepType
@@ -15,6 +16,8 @@ from step_index.project import Project
 _WORST_FIRST: tuple[Status, ...] = ("undefined", "ambiguous", "unknown", "defined")
 _CALLED_STEP = re.compile(r"""(?:^|["'\s]|\\n)(?:given|when|then|and|but|\*) +(.+)""", re.IGNORECASE)
 _BLANK_IN_CODE = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[sd]")
+
+_PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,7 @@ def check(project: Project, *, encode: Encode | None = None, answers: Answers | 
     by_place: dict[tuple[str, int], list[tuple[Answer, Line]]] = defaultdict(list)
     for line in project.lines:
         if line.runs:
-            answer = (answers or {}).get((line.file, line.step.line, line.step.text)) or _as_read(line)
-            by_place[line.file, line.step.line].append((answer, line))
+            by_place[line.file, line.step.line].append((_answer(line, answers or {}), line))
     steps = tuple(
         _checked(project, nearest, *min(found, key=lambda pair: _WORST_FIRST.index(pair[0].status)))
         for _, found in sorted(by_place.items())
@@ -81,12 +83,15 @@ def check(project: Project, *, encode: Encode | None = None, answers: Answers | 
         _unused(project),
         near_duplicates(project, encode),
         project.problems,
-        (*_no_definitions(project), *_idle_scenarios(project), *_unloaded_files(project), *doubts),
+        (*notes(project), *doubts),
     )
 
 
-def _as_read(line: Line) -> Answer:
+def _answer(line: Line, answers: Answers) -> Answer:
     definition = line.binding.definition
+    asked = answers.get((line.file, line.step.line, line.step.text))
+    if asked and not (definition and definition.in_hook):  # a dry run runs no hook
+        return asked
     if definition is None:
         return Answer(line.binding.status)
     return Answer(line.binding.status, definition.file, definition.function)
@@ -112,6 +117,8 @@ def _explained(project: Project, nearest: Nearest, line: Line) -> tuple[Definiti
             return near, "Only the colon at the end differs."
         if _matches_in_any_case(near, step.text):
             return near, "Only capital letters differ."
+        if near.pattern.bind(" ".join(step.text.translate(_PLAIN_QUOTES).split())) is not None:
+            return near, "Only blanks or quotation marks differ: type them again, plain and single."
     return near, ""
 
 
@@ -122,7 +129,7 @@ def _matches_in_any_case(definition: Definition, text: str) -> bool:
 
 def _unused(project: Project) -> tuple[Definition, ...]:
     used = {d for line in project.lines for d in (line.binding.definition, *line.binding.rivals)}
-    idle = [d for d in project.definitions if d not in used and not d.installed]
+    idle = [d for d in project.definitions if d not in used and d.certain and not d.installed]
     if not idle or project.runner != "behave":
         return tuple(idle)
     called = {project.bind(type, text).definition for text in _called_in_code(project) for type in STEP_TYPES}
@@ -139,44 +146,3 @@ def _called_in_code(project: Project) -> set[str]:
             ends = [found.start() for found in re.finditer(r"""["']|\\n|\s*$""", text)]
             texts |= {_BLANK_IN_CODE.sub("1", text[:end]).replace('\\"', '"') for end in ends}
     return texts
-
-
-def _no_definitions(project: Project) -> Iterator[Problem]:
-    if not project.definitions:
-        cause = "No step definitions for behave, pytest-bdd or Cucumber-JVM were found."
-        yield Problem(".", None, cause, "If there are some, name the runner and steps in bddassist.toml.")
-
-
-def _idle_scenarios(project: Project) -> Iterator[Problem]:
-    running = {line.file for line in project.lines if line.runs}
-    idle = {(line.file, line.scenario) for line in project.lines if not line.runs}
-    for feature in project.features:
-        for _, scenario in feature.all_scenarios():
-            if (feature.file, scenario.name) not in idle:
-                continue
-            if feature.file not in running:
-                remedy = "Name it in a call of scenarios()."
-                yield Problem(feature.file, None, "No test module runs this feature.", remedy)
-                break
-            namesakes = [other for _, other in feature.all_scenarios() if other.name == scenario.name]
-            if scenario is not namesakes[-1]:
-                cause = "pytest-bdd drops this scenario, since a later one has the same title."
-                yield Problem(feature.file, scenario.line, cause, "Give it a title of its own.")
-            elif len(namesakes) == 1:
-                remedy = "Bind it with @scenario, or the whole feature with scenarios()."
-                yield Problem(feature.file, scenario.line, "No test module runs this scenario.", remedy)
-
-
-def _unloaded_files(project: Project) -> Iterator[Problem]:
-    remedy = {
-        "behave": "Import it from a file in the steps folder.",
-        "pytest-bdd": "List it in pytest_plugins, or import * from it.",
-        "cucumber-jvm": "Add its package to the runner's glue.",
-    }[project.runner]
-    for file in dict.fromkeys(definition.file for definition in project.unloaded):
-        yield Problem(
-            file,
-            None,
-            f"No feature can use the steps here, since {project.runner} does not load them.",
-            remedy,
-        )

@@ -41,9 +41,7 @@ def run(options: argparse.Namespace) -> int:
         answers = _ask_the_runner(project, options.time_limit) if options.dry_run else None
     except UserError as error:
         failure = error  # what reading found is shown first: it often names the cause
-    report = check(
-        project, encode=workspace.index.encoder.encode if options.duplicates else None, answers=answers
-    )
+    report = check(project, encode=workspace.encoder.encode if options.duplicates else None, answers=answers)
     print(json.dumps(as_data(project, report)) if options.json else as_text(project, report))
     if failure:
         raise failure

@@ -1,12 +1,15 @@
 """Scenarios as they are run: backgrounds first, and an outline once for each row of examples."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-from step_index.features.document import Feature, Row, Rule, Scenario, Step, Table
+from step_index.features.document import Examples, Feature, Row, Rule, Scenario, Step, Table
+from step_index.features.languages import keywords
 
-_PLACEHOLDER = re.compile(r"<([^<>]*)>")
+LONGEST_FILLED_TEXT = 100_000  # cells that repeat each other's placeholders grow without bound
+_PLACEHOLDER = re.compile(r"<(.+?)>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,22 +29,49 @@ def runs(feature: Feature) -> Iterator[Run]:
         background = tuple(
             step for parent in parents if parent.background for step in parent.background.steps
         )
-        if not scenario.examples:
+        rows = list(_rows(feature, scenario))
+        if not rows and _runs_as_written(feature, scenario):
             yield Run(rule, scenario, None, tags, background, scenario.steps)
-        for examples in scenario.examples:
-            for row in examples.table.rows[1:] if examples.table else ():
-                values = dict(
-                    zip(examples.table.rows[0].cells if examples.table else (), row.cells, strict=True)
-                )
-                # Only the Python runners fill placeholders in a background.
-                first = background if feature.runner == "cucumber-jvm" else _filled(background, values)
-                yield Run(rule, scenario, row, tags + examples.tags, first, _filled(scenario.steps, values))
+        for examples, row, fill in rows:
+            # Only the Python runners fill placeholders in a background.
+            first = background if feature.runner == "cucumber-jvm" else _filled(background, fill)
+            yield Run(rule, scenario, row, tags + examples.tags, first, _filled(scenario.steps, fill))
 
 
-def _filled(steps: tuple[Step, ...], values: Mapping[str, str]) -> tuple[Step, ...]:
-    def fill(text: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text) if "<" in text else text
+def _runs_as_written(feature: Feature, scenario: Scenario) -> bool:
+    """Whether a scenario without rows of examples runs at all."""
+    if feature.runner == "behave":
+        return scenario.keyword not in keywords(feature.language, "scenarioOutline")
+    return feature.runner == "pytest-bdd" or not scenario.examples
 
+
+def _rows(feature: Feature, scenario: Scenario) -> Iterator[tuple[Examples, Row, Callable[[str], str]]]:
+    fill = _fill_at_once if feature.runner == "pytest-bdd" else _fill_in_turn
+    for block, examples in enumerate(scenario.examples, 1):
+        rows = examples.table.rows if examples.table else ()
+        for number, row in enumerate(rows[1:], 1):
+            values = list(zip(rows[0].cells, row.cells, strict=True))
+            if feature.runner == "behave":
+                values += [("examples.name", examples.name), ("examples.index", str(block))]
+                values += [("row.index", str(number)), ("row.id", f"{block}.{number}")]
+            yield examples, row, partial(fill, values)
+
+
+def _fill_at_once(values: list[tuple[str, str]], text: str) -> str:
+    """As in pytest-bdd, a stray "<" hides the placeholder after it."""
+    return _PLACEHOLDER.sub(lambda found: dict(values).get(found[1], found[0]), text)
+
+
+def _fill_in_turn(values: list[tuple[str, str]], text: str) -> str:
+    """Column by column, so a cell may hold the placeholder of a later column."""
+    for name, value in values:
+        if "<" not in text or len(text) > LONGEST_FILLED_TEXT:
+            break
+        text = text.replace(f"<{name}>", value)
+    return text
+
+
+def _filled(steps: tuple[Step, ...], fill: Callable[[str], str]) -> tuple[Step, ...]:
     def filled(step: Step) -> Step:
         table, doc_string = step.table, step.doc_string
         if table:

@@ -15,7 +15,7 @@ _POSIX = {
     "Blank": r" \t",
     "Cntrl": r"\x00-\x1f\x7f",
     "XDigit": "0-9a-fA-F",
-    "Space": r" \t\n\x0b\f\r",
+    "Space": r" \t-\r",
     "javaLowerCase": r"\p{Lowercase}",
     "javaUpperCase": r"\p{Uppercase}",
     "javaWhitespace": r"\s",
@@ -23,18 +23,19 @@ _POSIX = {
     "javaLetter": r"\p{L}",
     "javaLetterOrDigit": r"\p{L}\d",
 }
-_ASCII_CLASSES = {"w": "a-zA-Z0-9_", "d": "0-9"}
+_ASCII_CLASSES = {"w": "a-zA-Z0-9_", "d": "0-9", "s": r" \t-\r"}
 _ESCAPES = {"h": r"[\t\p{Zs}]", "H": r"[^\t\p{Zs}]", "R": r"\n", "z": r"\Z", "e": r"\x1b"}
 _TOKEN = re.compile(
     r"""\\Q(?P<quoted>.*?)(?:\\E|\Z) | \\[pP]\{(?P<property>[^}]*)\} | \\k<(?P<echo>\w+)>
-      | \\x\{(?P<hex>\w+)\} | \\(?P<escape>.) | \(\?(?P<flags>[a-zA-Z-]+)(?=[:)]) | (?P<operator>--|\|\||~~)
-      | \[\^?\]? | \]""",
+      | \\x\{(?P<hex>\w+)\} | \\0(?P<octal>[0-3]?[0-7]{1,2}) | \\c(?P<control>.)
+      | \\(?P<escape>.) | \(\?(?P<flags>[a-zA-Z-]+)(?=[:)]) | (?P<operator>--|\|\||~~)
+      | (?P<brace>\{(?!\d+(?:,\d*)?\})) | \[\^?\]? | \]""",
     re.VERBOSE | re.DOTALL,
 )
 
 
-def from_java(source: str) -> str:
-    unicode_classes = re.search(r"\(\?[a-z]*U", source) is not None
+def from_java(source: str, *, unicode_classes: bool = False) -> str:
+    unicode_classes |= re.search(r"\(\?[a-z]*U", source) is not None
     depth = 0
 
     def rewritten(token: re.Match[str]) -> str:
@@ -48,14 +49,18 @@ def from_java(source: str) -> str:
             return _class(_POSIX[token[kind]], negated=text[1] == "P")
         elif kind == "echo":
             return f"(?P={token[kind]})"
-        elif kind == "hex":
-            return re.escape(chr(int(token[kind], 16)))
+        elif kind in ("hex", "octal"):
+            return re.escape(chr(int(token[kind], 16 if kind == "hex" else 8)))
+        elif kind == "control":
+            return re.escape(chr(ord(token[kind]) ^ 64))
         elif kind == "escape" and text[1].lower() in _ASCII_CLASSES and not unicode_classes:
             return _class(_ASCII_CLASSES[text[1].lower()], negated=text[1].isupper())
         elif kind == "escape":
             return _ESCAPES.get(text[1], text)
         elif kind == "flags":
             return "(?" + (re.sub("[Uud]", "", token[kind]).rstrip("-") or "u")
+        elif kind == "brace" and not depth:
+            raise ValueError("in a regular expression, { begins a count of repetitions")
         elif kind == "operator" and depth:  # plain characters to Java, set operations to `regex`
             return f"{text[0]}\\{text[1]}"
         return text

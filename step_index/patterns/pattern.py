@@ -112,7 +112,7 @@ class Pattern:
     def required_words(self) -> frozenset[str]:
         """Case-folded words that stand, between blanks, in every line that matches."""
         ends_line = self.whole_line or (self.expression.endswith("$") and self.expression[-2:] != r"\$")
-        words = tree.required_words(self._tree, ends_line=ends_line)
+        words = [] if self._is_verbose else tree.required_words(self._tree, ends_line=ends_line)
         return frozenset(word.casefold() for word in words)
 
     @cached_property
@@ -210,8 +210,13 @@ class Pattern:
         return self._tree if same else self._parse(self._capturing_expression)
 
     def _parse(self, expression: str) -> tree.Group:
-        verbose = bool(self.flags & regex.VERBOSE or re.match(r"\^?\(\?[a-z]*x", expression))
-        return tree.parse_regex(expression, nested_classes=bool(self.flags & regex.V1), verbose=verbose)
+        return tree.parse_regex(
+            expression, nested_classes=bool(self.flags & regex.V1), verbose=self._is_verbose
+        )
+
+    @property
+    def _is_verbose(self) -> bool:
+        return bool(self.flags & regex.VERBOSE or re.search(r"\(\?[a-z]*x", self.expression))
 
 
 def _label(slot: Slot) -> str:

@@ -19,6 +19,8 @@ ANYTHING = ".+?"
 MOST_TAME_FIELDS = 3
 _PARSE_KINDS: dict[str, Kind] = {"d": "integer", "n": "integer"}
 _PARSE_KINDS.update(dict.fromkeys("fFeEgG%", "number"))
+# Java reads 1,000.5 or 1.000,5, by the feature's language.
+_JAVA_NUMBER = r"[-+]?(?:\d+(?:,\d+)*(?:\.\d+)?|\d+(?:\.\d{3})+(?:,\d+)?|[.,]\d+)(?:E[-+]?\d+)?"
 _MARK = "\ue000"
 _SHARED_FLAGS = re.IGNORECASE | re.DOTALL | re.MULTILINE | re.VERBOSE
 
@@ -49,7 +51,7 @@ def compile_pattern(
         if syntax == "literal":
             expression = re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", source)
         elif syntax == "cucumber":
-            expression, fields = _from_cucumber(source, types, from_java if java else str)
+            expression, fields = _from_cucumber(source, types, java=java)
         elif syntax != "regex":
             expression, fields = _from_parse(source, types, cardinality=syntax == "cfparse")
             own_flags |= regex.DOTALL
@@ -63,7 +65,7 @@ def compile_pattern(
     except (ValueError, KeyError, OverflowError, RecursionError, re.error, regex.error) as error:
         raise PatternError(source, str(error)) from error
     whole_line = anchors == "whole"
-    tame = syntax != "regex" and not is_custom and len(fields) <= MOST_TAME_FIELDS and len(expression) < 500
+    tame = syntax != "regex" and not is_custom and _has_few_choices(source, fields)
     return Pattern(
         source,
         syntax,
@@ -75,6 +77,12 @@ def compile_pattern(
         tuple(declared),
         tame,
     )
+
+
+def _has_few_choices(source: str, fields: Sequence[Field]) -> bool:
+    """Each field, padding, optional word and alternative multiplies the ways to match a line."""
+    padded = any(mark in field.type_name for field in fields for mark in "<>^=")
+    return len(fields) <= MOST_TAME_FIELDS and not padded and source.count("(") + source.count("/") <= 6
 
 
 def _from_python(source: str, flags: int) -> str:
@@ -114,9 +122,7 @@ def _converter(expression: str) -> Callable[[str], str]:
     return convert
 
 
-def _from_cucumber(
-    source: str, types: Mapping[str, str], translate: Callable[[str], str]
-) -> tuple[str, list[Field]]:
+def _from_cucumber(source: str, types: Mapping[str, str], *, java: bool) -> tuple[str, list[Field]]:
     from cucumber_expressions.errors import CucumberExpressionError
     from cucumber_expressions.expression import CucumberExpression
 
@@ -130,7 +136,10 @@ def _from_cucumber(
     expression = re.sub(f"{_MARK}(\\d+){_MARK}", "\0", compiled.regexp)
     for parameter in compiled.parameter_types:
         if _MARK in parameter.regexps[0]:
-            expression = expression.replace("\0", translate(types[parameter.name]), 1)
+            own = types[parameter.name]
+            expression = expression.replace("\0", from_java(own, unicode_classes=True) if java else own, 1)
+        elif java and parameter.name in ("float", "double", "bigdecimal"):
+            expression = expression.replace(parameter.regexps[0], _JAVA_NUMBER, 1)
     return expression, [Field(type_name=parameter.name) for parameter in compiled.parameter_types]
 
 

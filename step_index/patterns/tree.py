@@ -48,16 +48,16 @@ Node = Text | AnyOf | Group | Repeat | Echo
 Sequence = tuple[Node, ...]
 
 _TOKEN = re.compile(
-    r"""(?P<repeat>(?:[?*+]|\{(?:\d+,?\d*|,\d+)\})[?+]?)
+    r"""(?P<repeat>(?:[?*+]|\{(?:\d+,?\d*|,\d*)\})[?+]?)
       | (?P<silent>[$^]|\\[AZzbBG]|\(\?[a-zA-Z0-9-]+\)|\(\?\#[^)]*\))
-      | \(\?P=(?P<echo>\w+)\) | \\(?P<numbered_echo>[1-9])
+      | \\(?P<code>x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[^}]*\}|0[0-7]{0,2}|[0-7]{3}|[afnrtv])
+      | \(\?P=(?P<echo>\w+)\) | \\(?P<numbered_echo>[1-9]\d?)
       | (?P<look>\(\?<?[=!])
       | (?P<plain>\(\?(?:[a-zA-Z-]*:|>|\(\w+\)))
       | (?P<capture>\((?:\?P?<(?P<name>\w+)>)?)
       | (?P<end>[|)])
       | (?P<any>\.|\\[dDsSwWX]|\\[pP](?:\{[^}]*\}|\w)
               | \[\^?\]?(?:\\.|\[(?:\\.|[^]\\])*\](?=[^[]*\])|[^]\\])*\])
-      | \\(?P<code>x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})
       | \\(?P<escaped>.)
       | (?P<text>[^\\()\[|.?*+{^$]+(?![?*+{])|.)""",
     re.VERBOSE | re.DOTALL,
@@ -65,8 +65,7 @@ _TOKEN = re.compile(
 # Python has no classes within classes: there "[" is an ordinary member.
 _FLAT_CLASS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
 _LISTED_CLASS = re.compile(r"\[(?!\^)((?:\\\W|[^\\\[-])+)\]")
-_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "f": "\f"}
-_BLANKS = {AnyOf(r"\s"), AnyOf(r"[\s]"), AnyOf(r"[ \t]"), Text(" ")}
+_BLANKS = {Text(" "), *map(AnyOf, (r"\s", r"[\s]", r"[ \t]", r"[ \t-\r]", r"[[ \t-\r]]"))}
 _BOUNDS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
@@ -114,9 +113,9 @@ class _Parser:
                     self.at = flat.end()
                 return _character_class(self.source[token.start() : self.at])
             case "code":
-                return Text(chr(int(token["code"][1:], 16)))
+                return Text(token[0].encode().decode("unicode_escape"))
             case "escaped":
-                return Text(_CONTROLS.get(token["escaped"], token["escaped"]))
+                return Text(token["escaped"])
             case "text":
                 return self._verbose_text(token) if self.verbose else Text(token[0])
         return None

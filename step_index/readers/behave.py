@@ -1,9 +1,10 @@
 """Finds the behave suites of a project."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ class _Layout:
     features: list[Path]
     options: dict[str, Any] = field(default_factory=dict)
     feature_folder: Path | None = None
+    left_out: list[Path] = field(default_factory=list)  # features beside those that the paths name
 
     def named(self, name: str) -> Path:
         return self.base / _staged(self.options, name)
@@ -70,6 +72,8 @@ def read(files: Files, settings: Settings, environment: Environment) -> Reading:
             base_folder=layout.base,
         )
         reading.suites.append(suite)
+        if layout.left_out:
+            reading.suites.append(replace(suite, features=layout.left_out, runs=False))
     problems = dict(files.problems)  # a fault in a file that behave never loads stops nothing
     reading.unloaded = loaded[0][2].load_strays(strays, certain=True)
     files.problems = problems
@@ -105,6 +109,10 @@ def _layouts(files: Files, settings: Settings) -> list[_Layout]:
     bases = set(_bases(files, configured))
     for path in features:
         by_base[next((folder for folder in path.parents if folder in bases), None)].append(path)
+    # A bare `behave` runs all below features/ with the steps there. Hooks of its own mark a separate suite.
+    for base in list(by_base) if (usual := files.root / "features") in by_base else ():
+        if base and usual in base.parents and not files.has(base / "environment.py"):
+            by_base[usual] += by_base.pop(base)
     for base, found in by_base.items():
         if base:
             usual = base.parent if base.name == "features" and base != files.root else files.root
@@ -133,8 +141,13 @@ def _from_paths(files: Files, folder: Path, paths: list[Path], options: dict[str
     above = (candidate for candidate in (first, *first.parents) if candidate.is_relative_to(files.root))
     marks = [_staged(options, name) for name in ("steps", "environment.py")]
     base = next((candidate for candidate in above if any((candidate / m).exists() for m in marks)), first)
-    features = [path for path in files.ending(".feature") if any(map(path.is_relative_to, paths))]
-    return _Layout(folder, base, features, options, first)
+    features, left_out = [], []
+    for path in files.ending(".feature"):
+        if any(map(path.is_relative_to, paths)):
+            features.append(path)
+        elif path.is_relative_to(base) and base != folder:
+            left_out.append(path)
+    return _Layout(folder, base, features, options, first, left_out)
 
 
 def _configurations(files: Files) -> dict[Path, dict[str, Any]]:
@@ -150,7 +163,8 @@ def _configurations(files: Files) -> dict[Path, dict[str, Any]]:
 def _paths(folder: Path, options: dict[str, Any]) -> list[Path]:
     paths = options.get("paths") or []
     names = paths if isinstance(paths, list) else str(paths).splitlines()
-    return [Path(os.path.normpath(folder / str(name).strip())) for name in names if str(name).strip()]
+    without_lines = (re.sub(r":\d+$", "", str(name).strip()) for name in names)
+    return [Path(os.path.normpath(folder / name)) for name in without_lines if name]
 
 
 def _staged(options: dict[str, Any], name: str) -> str:

@@ -1,5 +1,6 @@
 """Loads a behave suite as behave does: environment.py, then each file of the steps folder."""
 
+import ast
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +15,16 @@ from step_index.readers.python.operations import spread
 from step_index.readers.python.parse_types import pattern_of
 from step_index.readers.python.registering import DECORATORS, Registrar, Wanted
 from step_index.readers.python.sources import Sources
-from step_index.readers.python.values import HOLE, External, Instance, Module, Native, as_text
+from step_index.readers.python.values import (
+    HOLE,
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Module,
+    Native,
+    as_text,
+)
 from step_index.suite import Gap
 
 _MATCHERS: dict[str, tuple[Syntax, Anchors]] = {
@@ -24,6 +34,8 @@ _MATCHERS: dict[str, tuple[Syntax, Anchors]] = {
     "re0": ("regex", "start"),
     "cucumber_expressions": ("cucumber", "whole"),
 }
+
+_ADDS_STEPS = re.compile(r"\b(?:given|when|then|step)\(|import.*step|\w*steps\w*\(", re.IGNORECASE)
 
 
 class BehaveLoader(Registrar):
@@ -59,8 +71,9 @@ class BehaveLoader(Registrar):
         }
 
     def load(self, environment_file: Path, step_folders: Sequence[Path]) -> None:
-        if self.files.has(environment_file):
-            self.execute(Module("builtins", environment_file))
+        hooks = self.execute(
+            Module("builtins", environment_file if self.files.has(environment_file) else None)
+        )
         self._default_matcher = self._matcher
         self.sources.search_path[:0] = [str(folder) for folder in step_folders]
         python_files = self.files.ending(".py")
@@ -71,6 +84,15 @@ class BehaveLoader(Registrar):
                 }
                 self.execute(Module("builtins", path, names=given))
                 self._matcher = self._default_matcher
+        self._follow_hook(hooks.names.get("before_all"))
+
+    def _follow_hook(self, hook: Any) -> None:
+        """Steps may be added as the run begins. Most hooks set up other things, and are not followed."""
+        if isinstance(hook, Function) and _ADDS_STEPS.search(ast.unparse(hook.node)):
+            before = set(self.found)
+            with self.frame(hook.scope), self.bounded(hook.node.lineno):
+                self.call(hook, [UNKNOWN])
+            self.found |= {id: replace(d, in_hook=True) for id, d in self.found.items() if id not in before}
 
     def load_strays(self, paths: Sequence[Path], *, certain: bool) -> list[Definition]:
         before = set(self.found)

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,7 @@ def _mentioning(files: Files, words: re.Pattern[bytes], *endings: str) -> list[P
     def mentions(data: bytes) -> bool:
         return (b"cucumber" in data or b"Then(" in data or b"Given(" in data) and bool(words.search(data))
 
-    return [path for path in files.ending(*endings) if files.parsed(path, words, mentions, quietly=True)]
+    return [path for path in files.ending(*endings) if files.parsed(path, words, mentions, glance=True)]
 
 
 def read(files: Files, settings: Settings, environment: Environment) -> Reading:
@@ -53,8 +54,9 @@ def read(files: Files, settings: Settings, environment: Environment) -> Reading:
     suites += [build.suite(module, [], []) for module in build.glue if module not in seen]
     for suite in suites if settings.features else ():
         suite.feature_folder = settings.features[0]
-    everything = [step for steps in build.steps.values() for step in steps if isinstance(step, Definition)]
-    return Reading(suites or [build.suite(files.root, [], [])], everything)
+    everything = [step for steps in (*build.steps.values(), build.unscanned) for step in steps]
+    definitions = [step for step in everything if isinstance(step, Definition)]
+    return Reading(suites or [build.suite(files.root, [], [])], definitions)
 
 
 class _Build:
@@ -67,10 +69,14 @@ class _Build:
         self.modules = Modules(files)
         self.glue: dict[Path, list[Glue]] = defaultdict(list)
         self.steps: dict[Path, list[Definition | Gap]] = {}
+        self.unscanned: list[Definition | Gap] = []
+        self._unread: list[Path] = []
         sources = JavaSources(files)
         for path in _mentioning(files, _CUCUMBER, ".java"):
             if file := sources.parse(path):
                 self.glue[self.modules.of_folder(path.parent)].append(glue_in(sources, file))
+            else:
+                self._unread.append(path)
         anywhere = {
             name: regex for glues in self.glue.values() for g in glues for name, regex in g.types.items()
         }
@@ -78,6 +84,9 @@ class _Build:
             types = anywhere | {name: regex for glue in glues for name, regex in glue.types.items()}
             version = self.modules.cucumber_version(module)
             for glue in glues:
+                unscanned = [step for step in glue.steps if not step.is_scanned(version)]
+                self.unscanned += definitions_in(sources, replace(glue, steps=unscanned), types, version)
+                glue.steps = [step for step in glue.steps if step not in unscanned]
                 steps = self.steps[glue.file.path] = list(definitions_in(sources, glue, types, version))
                 if glue.file.root.has_error:
                     line = next(map(line_of, glue.file.all("ERROR", "MISSING")), None)
@@ -109,7 +118,7 @@ class _Build:
     def suite(self, module: Path, features: list[Path], packages: Sequence[str | None]) -> Suite:
         visible = sorted(self.visible_from(module), key=lambda other: (other != module, other))
         glues = [glue for other in visible for glue in self.glue.get(other, ()) if self.steps[glue.file.path]]
-        gaps = self._other_languages(visible)
+        gaps = self._files_not_read(visible)
         if self._settings.steps:
             everything = (glue for found in self.glue.values() for glue in found)
             glues = [g for g in everything if any(map(g.file.path.is_relative_to, self._settings.steps))]
@@ -145,14 +154,15 @@ class _Build:
                     Problem(self._files.name(module), None, cause, "Run Cucumber to check those lines.")
                 )
 
-    def _other_languages(self, modules: list[Path]) -> list[Gap]:
-        cause, remedy = (
-            "Only steps written in Java are read.",
-            "Run Cucumber to check the lines that use these.",
-        )
-        paths = _mentioning(self._files, _OTHER_LANGUAGE, ".kt", ".scala", ".groovy")
-        near = [path for path in paths if self.modules.of_folder(path.parent) in modules]
-        return [Gap(Problem(self._files.name(path), None, cause, remedy)) for path in near]
+    def _files_not_read(self, modules: list[Path]) -> list[Gap]:
+        foreign = _mentioning(self._files, _OTHER_LANGUAGE, ".kt", ".scala", ".groovy")
+        causes = dict.fromkeys(foreign, "Only steps written in Java are read.")
+        causes |= dict.fromkeys(self._unread, "This file could not be read.")
+        return [
+            Gap(Problem(self._files.name(path), None, cause, "Run Cucumber to check the lines that use it."))
+            for path, cause in causes.items()
+            if self.modules.of_folder(path.parent) in modules
+        ]
 
 
 def _feature_folder(features: list[Path], module: Path) -> Path:

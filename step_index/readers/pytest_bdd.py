@@ -121,17 +121,38 @@ class _Session:
             if any(map(path.is_relative_to, settings.steps)):
                 self._plugins[str(path)] = self.loader.load_file(path)
         self._patterns = _words(options.get("python_files")) or ["test_*.py", "*_test.py"]
+        self._test_paths = _words(options.get("testpaths")) or ["."]
 
     def suites(self) -> list[Suite]:
         modules = []
         for path in self._paths:
-            is_test = any(fnmatch(path.name, pattern) for pattern in self._patterns)
-            # A module under another name runs too, when it is named on the command line.
-            if (is_test and self.loader.sources.leads_to_steps(path)) or _binds_features(self.files, path):
+            if _binds_features(self.files, path) or (
+                self._is_test(path) and self.loader.sources.leads_to_steps(path)
+            ):
                 scopes = [*self._conftests_above(path), self._load(path)]
                 if path in self.loader.bound:
                     modules.append((path, scopes))
-        return [self._suite(path, scopes, self.loader.bound[path]) for path, scopes in modules]
+        suites = [self._suite(path, scopes, self.loader.bound[path]) for path, scopes in modules]
+        collected = [self._is_collected(path, scopes[:-1]) for path, scopes in modules]
+        # Where a bare `pytest` would collect none of them, they are named on its command line.
+        return [
+            replace(suite, runs=runs or not any(collected))
+            for suite, runs in zip(suites, collected, strict=True)
+        ]
+
+    def _is_test(self, path: Path) -> bool:
+        return any(
+            fnmatch(str(path), f"*/{p}") if "/" in p else fnmatch(path.name, p) for p in self._patterns
+        )
+
+    def _is_collected(self, path: Path, conftests: list[Module]) -> bool:
+        is_ignored = any(
+            _lies_in(path, conftest.file.parent, spread(conftest.names.get(option, ())))
+            for conftest in conftests
+            for option in ("collect_ignore", "collect_ignore_glob")
+            if conftest.file
+        )
+        return self._is_test(path) and _lies_in(path, self.root, self._test_paths) and not is_ignored
 
     def _suite(self, path: Path, scopes: list[Module], bound: Bound) -> Suite:
         definitions, gaps = _visible([*self._plugins.values(), *scopes])
@@ -221,6 +242,13 @@ def _visible(scopes: Sequence[Module]) -> tuple[list[Definition], list[Gap]]:
 def _binds_features(files: Files, path: Path) -> bool:
     imports = outline(files, path).imports
     return "pytest_bdd.scenarios" in imports or "pytest_bdd.scenario" in imports
+
+
+def _lies_in(path: Path, folder: Path, patterns: Iterable[Any]) -> bool:
+    places = [place.relative_to(folder) for place in (path, *path.parents) if place.is_relative_to(folder)]
+    return any(
+        fnmatch(str(place), os.path.normpath(str(pattern))) for pattern in patterns for place in places
+    )
 
 
 def _words(value: Any) -> list[str]:

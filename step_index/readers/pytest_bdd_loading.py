@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from step_index.model import Definition, StepType
+from step_index.model import STEP_TYPES, Definition, StepType
 from step_index.patterns import Syntax
 from step_index.readers.python.operations import as_mapping
 from step_index.readers.python.parse_types import pattern_of
@@ -28,6 +27,7 @@ from step_index.readers.python.values import (
 from step_index.suite import Gap
 
 _PREFIX = "pytestbdd_stepdef_"
+_NUMBERS = {"int": r"[-+]?\d+(?:_\d+)*", "float": r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf|nan)"}
 
 
 @dataclass
@@ -54,12 +54,13 @@ class PytestBddLoader(Registrar):
             "parsers": External("pytest_bdd.parsers"),
         }
         parsers = {
-            "parse": Native(partial(_parse, "parse")),
-            "cfparse": Native(partial(_parse, "cfparse")),
+            "parse": Native(partial(self._parse, "parse")),
+            "cfparse": Native(partial(self._parse, "cfparse")),
             "re": Native(_regex),
             "string": Native(lambda name: Wanted(str(as_text(name)), "literal")),
         }
         self.library |= {f"pytest_bdd.parsers.{name}": parser for name, parser in parsers.items()}
+        self.library |= {f"pytest_bdd.types.{type.upper()}": type for type in STEP_TYPES}
         for owner in ("pytest_bdd", "pytest_bdd.steps", "pytest_bdd.scenario"):
             self.library |= {f"{owner}.{name}": value for name, value in self._api.items()}
 
@@ -86,10 +87,25 @@ class PytestBddLoader(Registrar):
                 _add(names, "?", Gap(self.note("This step uses a parser of the project's own."), type))
                 source = str(as_text(name.arguments[0])) if name.arguments else HOLE
                 wanted = Wanted(source, "regex" if "(?P<" in source else "cfparse", certain=False)
+            elif type_ is not None and type is None:
+                wanted = replace(wanted, certain=False)
             _add(names, f"{type or '*'}_{wanted.source}", self.define(type, wanted, function))
             return function
 
         return Native(register, registers=True)
+
+    def _parse(
+        self, syntax: Syntax, name: Any, extra_types: Any = None, case_sensitive: Any = False, **_: Any
+    ) -> Wanted:
+        types = {str(key): self._accepted_by(each) for key, each in as_mapping(extra_types or {}).items()}
+        return Wanted(str(as_text(name)), syntax, types, 0 if case_sensitive is True else re.IGNORECASE)
+
+    def _accepted_by(self, converter: Any) -> str:
+        """Unlike behave, pytest-bdd passes a step over when a converter refuses the text."""
+        return next(
+            (text for name, text in _NUMBERS.items() if converter is self.builtin(name)),
+            pattern_of(converter),
+        )
 
     def _scenarios(self, *paths: Any, features_base_dir: Any = None, **_: Any) -> None:
         for path in paths:
@@ -121,14 +137,6 @@ def steps_in(module: Module) -> dict[str, Definition | Gap]:
 def _add(names: dict[str, Any], name: str, step: Definition | Gap | None) -> None:
     candidates = (f"{_PREFIX}{name}_{number}" if number else _PREFIX + name for number in count())
     names[next(candidate for candidate in candidates if candidate not in names)] = step
-
-
-def _parse(
-    syntax: Syntax, name: Any, extra_types: Any = None, case_sensitive: Any = False, **_: Any
-) -> Wanted:
-    converters: Mapping[Any, Any] = as_mapping(extra_types or {})
-    types = {str(key): pattern_of(converter) for key, converter in converters.items()}
-    return Wanted(str(as_text(name)), syntax, types, 0 if case_sensitive is True else re.IGNORECASE)
 
 
 def _regex(name: Any, flags: Any = 0) -> Wanted:

@@ -5,6 +5,13 @@ import pytest
 collect_ignore = ["cases"]
 
 
+@pytest.fixture(autouse=True)
+def quick_pytest(monkeypatch):
+    """The other plugins of this environment take seconds to load into each dry run."""
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTEST_PLUGINS", "pytest_bdd.plugin")
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes files into a new project and gives its folder."""

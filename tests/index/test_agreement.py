@@ -256,6 +256,84 @@ def test_behave_stage_and_outlines(write):
     assert_agrees(write(files), undefined=["port x", r"cell a\\b"])
 
 
+@pytest.mark.parametrize(
+    ("files", "undefined"),
+    [
+        (
+            {
+                "features/steps/a.py": "".join(
+                    step_module(text, f"step{at}")
+                    for at, text in enumerate(["n {n:d}", "1 < {n:d}", "row 1.1"])
+                )
+            },
+            ["n x"],
+        ),
+        (
+            {
+                "features/test_a.py": "from pytest_bdd import given, parsers, scenarios\nscenarios('.')\n"
+                "@given(parsers.parse('n {n:N}', extra_types={'N': int}))\ndef number(n): pass"
+            },
+            ["1 < <n>", "n <n>", "n x", "row <row.id>"],
+        ),
+    ],
+    ids=["behave", "pytest-bdd"],
+)
+def test_each_runner_fills_an_outline_in_its_own_way(write, files, undefined):
+    outline = """
+        Feature: F
+          Scenario Outline: S
+            Given 1 < <n>
+            And n <chained>
+            And n <word>
+            And row <row.id>
+            Examples:
+              | chained | n | word |
+              | <n>     | 2 | x    |
+          Scenario Outline: No rows
+            Given n <n>
+            Examples:
+              | n |
+    """
+    assert_agrees(write({**files, "features/a.feature": outline}), undefined=undefined)
+
+
+def test_behave_steps_made_by_classes(write, feature):
+    steps = """
+        import enum, sys
+        from behave import given
+        class Base:
+            name = "base"
+            def __init__(self):
+                given(f"{self.name} runs")(self.run)
+            def __init_subclass__(cls, word):
+                super().__init_subclass__()
+                given(f"{word} derived")(cls.still)
+            @staticmethod
+            def still(context): pass
+        class Child(Base, word="one"):
+            name = "child"
+            def __init__(self):
+                super().__init__()
+                for name in dir(self):
+                    if name.startswith("step_"):
+                        given(getattr(self, name).__doc__)(getattr(self, name))
+            def run(self, context): pass
+            def step_told(self, context):
+                "told by its doc string"
+        Child()
+        class Text(enum.StrEnum):
+            A = "a member"
+        if sys.version_info.major > 2:
+            given(Text.A)(Base.still)
+            given(Text.A)(Base.still)
+    """
+    texts = ["child runs", "one derived", "told by its doc string", "a member", "base runs", "nested"]
+    lines = feature(*(f"Given {text}" for text in texts))
+    files = {"features/steps/a.py": steps, "features/a.feature": lines}
+    files |= {"features/inner/steps/a.py": step_module("nested"), "features/inner/b.feature": lines}
+    assert_agrees(write(files), undefined=["base runs", "nested"])
+
+
 def pytest_step(pattern, name):
     return (
         f"from pytest_bdd import *\nfrom pytest_bdd import parsers\n@given({pattern})\ndef {name}(): pass\n"

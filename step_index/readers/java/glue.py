@@ -28,6 +28,18 @@ class JavaStep:
     code: Node
     old_api: bool
 
+    def is_scanned(self, version: int | None) -> bool:
+        """Cucumber looks into the classes that it can make, and until version 8 only at what is public."""
+        owner = next(source.enclosing(self.code, "class_declaration", "interface_declaration"), None)
+        if owner is None or self.code.type != "method_declaration":
+            return True
+        of_method, of_class = _modifiers(self.code), _modifiers(owner)
+        is_inner = any(source.enclosing(owner, "class_declaration")) and "static" not in of_class
+        if is_inner or owner.type == "interface_declaration" or "abstract" in of_class:
+            return False
+        is_old = self.old_api or (version is not None and version < 8)
+        return "public" in of_method & of_class if is_old else "private" not in of_method | of_class
+
 
 @dataclass
 class Options:
@@ -84,6 +96,10 @@ def _annotated(sources: JavaSources, file: JavaFile, annotation: Node, method: N
         method,
         full.startswith("cucumber."),
     )
+
+
+def _modifiers(declaration: Node) -> set[str]:
+    return {word.type for part in declaration.children if part.type == "modifiers" for word in part.children}
 
 
 def _is_keyword(sources: JavaSources, file: JavaFile, full: str) -> bool:

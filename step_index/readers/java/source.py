@@ -78,6 +78,7 @@ class JavaFile:
 class JavaSources:
     def __init__(self, files: Files) -> None:
         self.files = files
+        self._values: dict[int, str | int | None] = {}
         self._by_class: dict[str, list[Path]] = defaultdict(list)
         for path in files.ending(".java"):
             self._by_class[path.stem].append(path)
@@ -94,37 +95,45 @@ class JavaSources:
         nodes = parts_of(node) if node.type.endswith("array_initializer") else [node]
         return [self.string(file, item) for item in nodes]
 
-    def string(self, file: JavaFile, node: Node | None, depth: int = 0) -> str | None:
+    def string(self, file: JavaFile, node: Node | None) -> str | None:
         """The value of a constant expression, or None."""
-        if node is None or depth > DEEPEST_REFERENCE:
+        value = self._value(file, node, 0) if node else None
+        return None if value is None else str(value)
+
+    def _value(self, file: JavaFile, node: Node, depth: int) -> str | int | None:
+        if depth > DEEPEST_REFERENCE:
             return None
         match node.type:
             case "string_literal" | "character_literal":
                 return decode(text_of(node))
-            case "decimal_integer_literal":
-                return text_of(node)
-            case "parenthesized_expression":
-                return self.string(file, parts_of(node)[0], depth + 1)
+            case "decimal_integer_literal" if len(text_of(node)) < 20:
+                return int(re.sub("[_lL]", "", text_of(node)))
+            case "true" | "false":
+                return node.type
+            case "parenthesized_expression" if parts_of(node):
+                return self._value(file, parts_of(node)[0], depth + 1)
             case "binary_expression" if field(node, "operator") == "+":
-                text = ""
-                for part in parts_of(node):
-                    value = self.string(file, part, depth + 1)
-                    if value is None or len(text) + len(value) > LONGEST_CONSTANT:
-                        return None
-                    text += value
-                return text
+                left, right = parts_of(node)[0], parts_of(node)[-1]
+                first = self._value(file, left, depth + 1)
+                second = None if first is None else self._value(file, right, depth + 1)
+                if isinstance(first, int) and isinstance(second, int):
+                    return first + second
+                text = f"{first}{second}"
+                return None if second is None or len(text) > LONGEST_CONSTANT else text
             case "identifier" | "field_access":
                 return self._constant(file, node, depth)
         return None
 
-    def _constant(self, file: JavaFile, reference: Node, depth: int) -> str | None:
+    def _constant(self, file: JavaFile, reference: Node, depth: int) -> str | int | None:
         *owners, name = text_of(reference).split(".")
         wanted = owners[-1:] or _enclosing_names(reference)
         for holder in self._holders(file, owners, name):
             values = holder.constants.get(name, [])
             within = [value for owner in wanted for value in values if _enclosing_names(value)[:1] == [owner]]
             for value in within or (values if holder is not file or not owners else []):
-                return self.string(holder, value, depth + 1)
+                if value.id not in self._values:  # constants that double each other would take for ever
+                    self._values[value.id] = self._value(holder, value, depth + 1)
+                return self._values[value.id]
         return None
 
     def _holders(self, file: JavaFile, owners: list[str], name: str) -> Iterator[JavaFile]:

@@ -1,7 +1,7 @@
 """Calls and attributes, and the hooks by which a runner's reader models its library."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from step_index.readers.python.values import (
     Instance,
     Module,
     Native,
+    Parent,
     Partial,
     Raised,
 )
@@ -66,8 +67,14 @@ class Evaluator(Imports):
                 return self.module_attribute(value, name)
             case External():
                 return self.modelled(External(f"{value.name}.{name}", value.missing))
+            case Function(ast.FunctionDef() as node) if name == "__doc__" and name not in value.attributes:
+                return ast.get_docstring(node, clean=False)
             case Function():
                 return value.attributes.get(name, value.name if name == "__name__" else UNKNOWN)
+            case Parent(of, Instance(of=Class() as actual) as heir):
+                return self._bound(actual.lookup(name, after=of), heir, actual)
+            case Parent(of, Class() as heir):
+                return Partial(heir.lookup(name, after=of), (heir,))
             case Class():
                 if name == "__members__" and value.members is not None:
                     return {member.attributes["name"]: member for member in value.members}
@@ -108,9 +115,12 @@ class Evaluator(Imports):
                 return self._construct(callee, arguments, keywords)
             case Instance(of=Class()):
                 return self.call(self.attribute(callee, "__call__"), arguments, keywords)
-        if any(isinstance(value, Native) and value.registers for value in (*arguments, *keywords.values())):
-            self.lose_track("A step decorator is handed to code that cannot be followed.")
+        self.lose_track_within([*arguments, *keywords.values()])
         return UNKNOWN
+
+    def lose_track_within(self, values: Iterable[Any]) -> None:
+        if any(map(_makes_steps, values)):
+            self.lose_track("What makes steps is handed to code that cannot be followed.")
 
     def _call_function(self, function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         node = function.node
@@ -142,7 +152,19 @@ class Evaluator(Imports):
             self.call(initialise, [instance, *arguments], keywords)
         else:  # a dataclass or the like
             instance.attributes.update(zip(of.fields, arguments, strict=False), **keywords)
+            self.call(of.lookup("__post_init__"), [instance])
         return instance
+
+
+def _makes_steps(value: Any) -> bool:
+    """A step decorator, or a function that calls one."""
+    if not isinstance(value, Function) or isinstance(value.node, ast.Lambda):
+        return isinstance(value, Native) and value.registers
+    inside = (node for statement in value.node.body for node in ast.walk(statement))
+    called = (
+        node.func.id for node in inside if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    )
+    return any(getattr(value.scope.module.names.get(name), "registers", False) for name in called)
 
 
 def _parameters(function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> dict[str, Any]:

@@ -133,7 +133,7 @@ class Expressions(ABC):
     def _look_up(self, name: str, scope: Scope) -> Any:
         around: Scope | None = scope
         while around:
-            if name in around.names and (around is scope or not around.is_class):
+            if name in around.names and (around is scope or not around.owner):
                 return self.settled(around.names[name])
             around = around.parent
         return self.builtin(name)

@@ -4,6 +4,8 @@ import ast
 import os
 import sys
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -68,22 +70,24 @@ class Imports(Statements):
             if tree is None and (len(self.frames) == 1 or self.sources.leads_to_steps(module.file)):
                 self.lose_track("This file could not be read.", "Correct it.")
             for statement in tree.body if tree else ():
-                self._run_bounded(statement, scope)
+                with self.bounded(statement.lineno):
+                    self.run([statement], scope)
         finally:
             self.frames.pop()
             self.fuel, self.line, self.trying, self.decorating, self.doubt = saved
         return module
 
-    def _run_bounded(self, statement: ast.stmt, scope: Scope) -> None:
+    @contextmanager
+    def bounded(self, line: int) -> Iterator[None]:
         self.fuel = FUEL_FOR_A_STATEMENT if self._given_up < MOST_STATEMENTS_GIVEN_UP else 1000
         doubt = self.doubt
         try:
-            self.run([statement], scope)
+            yield
         except Raised:
             pass
         except (TooMuchWork, RecursionError, *FAULTS):
             self._given_up += 1
-            self.line = statement.lineno
+            self.line = line
             self.lose_track("This statement does more than reading can follow.")
         self.doubt = doubt
 

@@ -1,8 +1,10 @@
 """Stand-ins for the parts of Python and its library that step modules use while they load."""
 
+import inspect
 import itertools
 import math
 import os
+import platform
 import re
 import string
 import sys
@@ -24,6 +26,7 @@ from step_index.readers.python.values import (
     Instance,
     Module,
     Native,
+    Parent,
     Partial,
     as_text,
     is_plain,
@@ -59,7 +62,8 @@ def library_of(evaluator: "Evaluator") -> dict[str, Any]:
         "pathlib.Path.cwd": Native(lambda: root),
         "sys.path": evaluator.sources.search_path,
         "sys.platform": sys.platform,
-        "sys.version_info": tuple(sys.version_info),
+        "platform.system": Native(platform.system),
+        "sys.version_info": sys.version_info,
         "six.PY2": False,
         "six.PY3": True,
         "typing.TYPE_CHECKING": False,
@@ -67,6 +71,8 @@ def library_of(evaluator: "Evaluator") -> dict[str, Any]:
         "re.escape": Native(lambda text: re.escape(as_text(text))),
         "re.compile": Native(lambda pattern, flags=0: Instance({"pattern": pattern, "flags": flags})),
         "textwrap.dedent": pure(textwrap.dedent),
+        "inspect.cleandoc": pure(inspect.cleandoc),
+        "inspect.getdoc": Native(lambda function: evaluator.attribute(function, "__doc__")),
         "string.Template": pure(_template),
         "types.SimpleNamespace": Native(lambda **attributes: Instance(attributes)),
         "collections.OrderedDict": Native(_dictionary),
@@ -120,6 +126,19 @@ def _builtins(evaluator: "Evaluator") -> dict[str, Any]:
             return evaluator.frames[-1].names
         return evaluator.execute(owner).names if isinstance(owner, Module) else owner.attributes
 
+    def names_of(owner: Any) -> Any:
+        of = owner.of if isinstance(owner, Instance) else owner
+        inherited = (
+            [name for each in of.ancestry for name in each.attributes] if isinstance(of, Class) else []
+        )
+        return sorted({*attributes(owner), *inherited})
+
+    def parent(of: Any = None, instance: Any = None) -> Any:
+        frame = evaluator.frames[-1]
+        if of is None and frame.parent:
+            of, instance = frame.parent.owner, next(iter(frame.names.values()), None)
+        return Parent(of, instance) if isinstance(of, Class) else UNKNOWN
+
     def run_text(*_: Any) -> None:
         evaluator.lose_track("Code is made and run here at run time.", of_modules=True)
 
@@ -152,14 +171,15 @@ def _builtins(evaluator: "Evaluator") -> dict[str, Any]:
         "globals": lambda: evaluator.frames[-1].module.names,
         "locals": attributes,
         "vars": attributes,
+        "dir": names_of,
+        "super": parent,
         "exec": run_text,
         "__import__": import_top,
         **{role: _with_role(role) for role in ("staticmethod", "classmethod", "property")},
     }
     natives = {name: Native(function) for name, function in functions.items()}
-    natives |= {
-        function.__name__: pure(function) for function in (len, int, float, min, max, any, all, repr, chr)
-    }
+    plain = (len, int, float, abs, min, max, any, all, repr, chr, ord)
+    natives |= {function.__name__: pure(function) for function in plain}
     named_types = {natives[name]: kind for name, kind in _TYPES.items()}
     return natives
 

@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+import sys
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
@@ -129,6 +130,8 @@ def plain_attribute(value: Any, name: str) -> Any:
         if name in _PATH_METHODS:
             return pure(getattr(value, name))
         return getattr(value, name) if name in _PATH_PARTS else UNKNOWN
+    if value is sys.version_info and name in ("major", "minor"):
+        return getattr(value, name)
     if isinstance(value, dict) and name in ("items", "keys", "values"):
         return Native(lambda: list(getattr(value, name)()))
     if isinstance(value, dict) and name == "update":

@@ -57,7 +57,8 @@ class Registrar(Evaluator):
             self.files.report(path, line, error.cause, error.remedy)
             return None
         if HOLE in wanted.source:
-            loose = replace(pattern, expression=pattern.expression.replace(HOLE, ".*"), syntax="regex")
+            expression = pattern.expression.replace(HOLE, ".*")
+            loose = replace(pattern, expression=expression, syntax="regex", tame=False)
             return Gap(self.note("This step's pattern is made at run time."), type, loose)
         file, name = self._name(path), function.name if function else ""
         twins = self._lines_of_twins.setdefault(f"{file}\0{name}\0{type}\0{wanted.source}", [])

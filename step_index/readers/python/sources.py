@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
 
 def outline(files: Files, path: Path) -> Outline:
-    return files.parsed(path, "outline", _outline, quietly=True) or Outline(frozenset(), False, False, ())
+    return files.parsed(path, "outline", _outline, glance=True) or Outline(frozenset(), False, False, ())
 
 
 def _outline(data: bytes) -> Outline:

@@ -2,7 +2,7 @@
 
 import ast
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -41,6 +41,10 @@ class Statements(Expressions):
 
     @abstractmethod
     def run_import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None: ...
+
+    @abstractmethod
+    def lose_track_within(self, values: Iterable[Any]) -> None:
+        """These are in the hands of code that is not followed."""
 
     @contextmanager
     def frame(self, scope: Scope) -> Iterator[Scope]:
@@ -204,7 +208,7 @@ class Statements(Expressions):
 
     def _class(self, node: ast.ClassDef, scope: Scope) -> Class:
         made = Class(node.name, [self.evaluate(base, scope) for base in node.bases], {})
-        with self.frame(scope.inner(made.attributes, is_class=True)) as inside:
+        with self.frame(scope.inner(made.attributes, made)) as inside:
             self.run(node.body, inside)
         made.fields = [name for base in made.bases if isinstance(base, Class) for name in base.fields]
         made.fields += [ast.unparse(item.target) for item in node.body if isinstance(item, ast.AnnAssign)]
@@ -214,6 +218,10 @@ class Statements(Expressions):
                 if not name.startswith("_") and not isinstance(value, Function):
                     made.attributes[name] = Instance({"name": name, "value": value}, made)
                     made.members.append(made.attributes[name])
+        keywords = {word.arg or "": self.evaluate(word.value, scope) for word in node.keywords}
+        if isinstance(metaclass := keywords.pop("metaclass", None), Class):
+            self.lose_track_within(metaclass.attributes.values())
+        self.call(made.lookup("__init_subclass__", after=made), [made], keywords)
         return made
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -33,12 +34,12 @@ class Scope:
     module: Module
     names: dict[str, Any]
     parent: "Scope | None" = None
-    is_class: bool = False
+    owner: "Class | None" = None  # the class whose body this is
     outer_names: dict[str, "Scope"] = field(default_factory=dict)  # declared global or nonlocal
     yielded: list[Any] = field(default_factory=list)
 
-    def inner(self, names: dict[str, Any], *, is_class: bool = False) -> "Scope":
-        return Scope(self.module, names, self, is_class)
+    def inner(self, names: dict[str, Any], owner: "Class | None" = None) -> "Scope":
+        return Scope(self.module, names, self, owner)
 
 
 @dataclass(eq=False)
@@ -63,11 +64,16 @@ class Class:
     fields: list[str] = field(default_factory=list)
     members: list["Instance"] | None = None  # of an enumeration
 
-    def lookup(self, name: str) -> Any:
-        if name in self.attributes:
-            return self.attributes[name]
-        found = (base.lookup(name) for base in self.bases if isinstance(base, Class))
-        return next((value for value in found if value is not UNKNOWN), UNKNOWN)
+    @cached_property
+    def ancestry(self) -> list["Class"]:
+        """Itself first, and a shared base after all that derive from it."""
+        met = [self, *(each for base in self.bases if isinstance(base, Class) for each in base.ancestry)]
+        return list(dict.fromkeys(reversed(met)))[::-1]
+
+    def lookup(self, name: str, after: "Class | None" = None) -> Any:
+        line = self.ancestry
+        line = line[line.index(after) + 1 :] if after in line else line
+        return next((each.attributes[name] for each in line if name in each.attributes), UNKNOWN)
 
 
 @dataclass(eq=False)
@@ -75,6 +81,14 @@ class Instance:
     attributes: dict[str, Any]
     of: Class | None = None
     arguments: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Parent:
+    """What super() gives."""
+
+    of: Class
+    heir: Any  # the instance or class at work
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +172,8 @@ def items_of(value: Any) -> list[Any] | None:
 
 def as_text(value: Any) -> Any:
     """The value as it may enter a string."""
+    if isinstance(value, Instance) and value.of and External("enum.StrEnum") in value.of.bases:
+        value = value.attributes.get("value", UNKNOWN)
     return value if value is not UNKNOWN and is_plain(value, holes=True) else HOLE
 
 
