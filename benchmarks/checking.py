@@ -1,4 +1,4 @@
-"""Times `bddassist check` as a whole process, and reading again after an edit: checking.py [FOLDER...]
+"""Times `check` and `search` as whole processes, and the index after an edit: checking.py [FOLDER...]
 
 With no folder it generates a behave project of 3,000 definitions and 30,000 lines, times --scale.
 """
@@ -6,6 +6,7 @@ With no folder it generates a behave project of 3,000 definitions and 30,000 lin
 import argparse
 import os
 import random
+import shlex
 import statistics
 import subprocess
 import sys
@@ -15,7 +16,8 @@ from pathlib import Path
 
 import psutil
 
-from step_index.project import read_project
+from bddassist.workspace import Workspace
+from step_index.search.syntax import language
 
 VERBS = ["opens", "closes", "checks", "loads", "sends", "counts", "moves", "marks", "weighs", "prints"]
 TEMPLATES = [
@@ -54,32 +56,43 @@ def generate(root: Path, definitions: int) -> None:
 
 
 def time_process(root: Path, runs: int, *command: str) -> str:
-    seconds, busy, memory = [], [], 0
+    seconds, memory = [], 0
     for _ in range(runs):
-        started, before = time.perf_counter(), sum(os.times()[2:4])
-        silent = subprocess.DEVNULL
-        process = psutil.Popen([sys.executable, "-B", "-m", *command], cwd=root, stdout=silent, stderr=silent)
+        started = time.perf_counter()
+        process = psutil.Popen(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             memory = max(memory, process.memory_info().rss)
             time.sleep(0.01)
         seconds.append(time.perf_counter() - started)
-        busy.append(sum(os.times()[2:4]) - before)
-    return (
-        f"{statistics.median(seconds):.2f} s ({statistics.median(busy):.2f} s of CPU), {memory / 1e6:.0f} MB"
-    )
+    return f"{statistics.median(seconds):.2f} s, {memory / 1e6:.0f} MB, exit status {process.returncode}"
 
 
 def time_edits(root: Path) -> None:
-    project = read_project(root)
-    for file in (None, "features/f0.feature", "features/steps/s0.py"):
-        if file:
-            with (root / file).open("a", encoding="utf-8") as stream:
-                stream.write("\n# edited\n")
-        started = time.process_time()
-        project = project.refreshed()
-        print(
-            f"  current again after editing {file or 'nothing'}: {time.process_time() - started:.3f} s of CPU"
-        )
+    workspace = Workspace(root)
+    workspace.index.search("warm")
+    language()  # a running app has loaded it
+    edits = {
+        "features/f0.feature": "\n  Scenario: New\n    Given the clerk sings\n",
+        "features/steps/s0.py": "\n@given('the clerk sings')\ndef sings(context): pass\n",
+    }
+    for file, addition in edits.items():
+        with (root / file).open("a", encoding="utf-8") as stream:
+            stream.write(addition)
+        started = time.perf_counter()
+        workspace.refresh()
+        (hit,) = workspace.index.search("the clerk sings", 1)
+        print(f"  index current after editing {file}: {time.perf_counter() - started:.2f} s")
+    assert hit.definition.function == "sings"
+
+
+def measure(root: Path, options: argparse.Namespace) -> None:
+    ours = (sys.executable, "-m", "bddassist")
+    print(f"  check: {time_process(root, options.runs, *ours, 'check')}")
+    for command in options.beside:
+        print(f"  {command}: {time_process(root, options.runs, *shlex.split(command))}")
+    if not options.check_only:
+        print(f"  first index: {time_process(root, 1, *ours, 'search', 'open a crate')}")
+        print(f"  search, index kept: {time_process(root, options.runs, *ours, 'search', 'open a crate')}")
 
 
 def main() -> None:
@@ -87,17 +100,21 @@ def main() -> None:
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--beside", action="append", default=[], help="another command to time there")
+    parser.add_argument("--check-only", action="store_true")
     options = parser.parse_args()
-    for folder in options.folders:
-        print(f"{folder.name}: check {time_process(folder, options.runs, 'bddassist', 'check')}")
-    if not options.folders:
-        with tempfile.TemporaryDirectory() as scratch:
-            root, definitions = Path(scratch), 3000 * options.scale
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["BDDASSIST_CACHE_DIR"] = str(Path(scratch, "cache"))
+        for folder in options.folders:
+            print(folder.name)
+            measure(folder, options)
+        if not options.folders:
+            root, definitions = Path(scratch, "project"), 3000 * options.scale
             generate(root, definitions)
-            print(
-                f"{definitions:,} definitions: check {time_process(root, options.runs, 'bddassist', 'check')}"
-            )
-            time_edits(root)
+            print(f"{definitions:,} definitions, {definitions * 10:,} lines")
+            measure(root, options)
+            if not options.check_only:
+                time_edits(root)
 
 
 if __name__ == "__main__":

@@ -93,13 +93,7 @@ class Files:
             return f"The file cannot be read: {error.strerror}.", "Check the file and its permissions."
 
     def parsed(
-        self,
-        path: Path,
-        key: Hashable,
-        parse: Callable[[bytes], T],
-        *,
-        quietly: bool = False,
-        glance: bool = False,
+        self, path: Path, key: Hashable, parse: Callable[[bytes], T], *, glance: bool = False
     ) -> T | None:
         """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read.
 
@@ -110,7 +104,7 @@ class Files:
         stamp = self._planned.get(path, self._stamps[str(path)])
         known = self._parsed.get(entry) or self._earlier.get(entry)
         if known is None or known[0] != stamp:
-            data = self._beginning(path) if glance else self.read(path, quietly=quietly)
+            data = self._beginning(path) if glance else self.read(path)
             if not isinstance(data, bytes):
                 return None
             known = (stamp, parse(data))

@@ -126,8 +126,10 @@ REGEX_PIECES = (
     r"( ( ) ) (?: (?P<n> (?P=n) (?= (?! (?<= (?i) (?x) (?s) (?#c) (?(1) | ? * + *? "
     r"++ {2} {0} {1,2} {,} { } {e} ^ $ # \" ' \N{BULLET} \Q \E"
 )
-OTHER_PIECES = r"a b s {} {a} {a:d} {:w} {:^} {:>3} {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
+OTHER_PIECES = (
+    r"a b s {} {a} {a:d} {:w} {:^} {:>3} {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
     r"{ } {{ }} ( ) / \ : \" ."
+)
 
 
 def sources(pieces):
