@@ -49,7 +49,8 @@ def completions(cut: Cut) -> Iterator[str]:
     elif quoted := _QUOTED.fullmatch(item) and list(_QUOTED.finditer(cut.left)):
         yield cut.left[: quoted[-1].start()] + item + cut.left[quoted[-1].end() :]
     elif len(item.split()) == 1 and (state := _STATE.fullmatch(cut.left)):
-        yield state[1] + item
+        if parsed(state[1] + item)[-1].pos_ in ("ADJ", "VERB"):
+            yield state[1] + item
     elif found and item != cut.right:
         words = parsed(f"{cut.left} {cut.right}")
         verb = next((word for word in words if word.idx > len(cut.left) + found.start(1)), None)

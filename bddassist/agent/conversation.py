@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from bddassist.agent import guide, opinion, tools  # noqa: F401  (tools: fills the toolbox)
+from bddassist.agent import guide, opinion
 from bddassist.agent.events import Call, Entry, Option, Said, Trouble
 from bddassist.agent.offers import undefined_steps
 from bddassist.agent.operations.answers import waiting_lines
@@ -115,6 +115,8 @@ class Conversation:
         **keywords: Arguments.kwargs,
     ) -> tuple[Entry, ...]:
         """Returns the new entries."""
+        from bddassist.agent import tools  # noqa: F401  (fills the toolbox; too slow for the first page)
+
         with self._acting:
             self.cancel()
             turn = self._turn = Turn(self._turn.workspace, self._turn.chat)

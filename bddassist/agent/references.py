@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from bddassist.agent.offers import bound
 from bddassist.agent.pending import Proposal
-from bddassist.agent.sentences import TYPES, quotes_hidden
+from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword
 from bddassist.agent.turn import Turn
 from bddassist.matching.numbers import CARDINAL, ORDINAL
 from bddassist.scenarios.parts import Step
@@ -111,6 +111,20 @@ def one_step(turn: Turn, text: str, steps: Sequence[Step]) -> int:
     if named and not 0 <= named[0] < len(steps):
         raise UserError(f"There is no step {named[0] + 1}.", f"Choose a step from 1 to {len(steps)}.")
     return named[0] if named else len(steps) - 1
+
+
+def steps_like(turn: Turn, text: str, known: Sequence[Step]) -> list[int]:
+    """The steps that the words give again, with any values. Those that share most values come last."""
+    match = turn.match(split_keyword(text)[1])
+    if match.status == "missing" or re.search(r"(?i)\b(?:also|too|another|as well)\b", text):
+        return []
+    new = match.candidates[0]
+    shared = [
+        (sum(a.text == b.text for a, b in zip(old.values, new.values, strict=True)), index)
+        for index, step in enumerate(known)
+        if (old := bound(turn, step)) and old.definition == new.definition
+    ]
+    return [index for _, index in sorted(shared)]
 
 
 def is_quoted(step: Step, text: str) -> bool:

@@ -156,9 +156,11 @@ class _Reader:
     def _goes_on(self, whole: Wish, left: Wish, second: str) -> bool:
         """Whether a second step was said with the words of the first, and would be lost without them."""
         matches = [self.find(left), self.find(replace(left, text=second, firm=False)), self.find(whole)]
-        if any(match.status == "missing" for match in matches[:2]) or self._binds(whole):
+        if any(match.status == "missing" for match in matches[:2]):
             return False
         one, other, both = (match.candidates[0] for match in matches)
+        if any(usage.text == whole.text for usage in self.turn.project.usages(both.definition)):
+            return False
         if matches[2].status != "missing" and (
             both.definition != one.definition or _spans(matches[2], "and")
         ):

@@ -12,7 +12,10 @@ from step_index.errors import UserError
 _SEPARATOR = re.compile(
     r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?|\s+(?:and|with|gives?)\s+"
 )
-_JOINING = r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
+_JOINING = (
+    r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
+    r"|and|after|which|it(?:[’']s)?|comes out"
+)
 _TAIL = re.compile(
     r"(?i),?\s+(?:(?:as|to|in) (?:an?|another|the) (?:\w+ ){0,2}(?:example|row|case).*|too|as well)\W*$"
 )

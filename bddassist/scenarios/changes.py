@@ -18,6 +18,10 @@ ABANDONED_SECONDS = 60
 _writing = threading.Lock()  # two tabs must not both pass the check before either writes
 
 
+class ChangedMeanwhile(UserError):
+    """A file is no longer as it was when the change was planned."""
+
+
 class FileEdit(Frozen):
     file: str  # posix, relative to the project's root
     before: str | None  # None: a new file
@@ -69,7 +73,7 @@ class Change(Frozen):
                 for edit in self.edits:
                     # It is as `after` where a process was killed while it applied this very change.
                     if read_text(root, edit.file) not in (edit.before, edit.after):
-                        raise UserError(
+                        raise ChangedMeanwhile(
                             f"{edit.file} has changed since this was shown, so nothing was written.",
                             "Save again to see the change against the file as it is now.",
                         )

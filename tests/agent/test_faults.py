@@ -90,6 +90,17 @@ def test_a_file_changed_after_it_was_shown_is_not_overwritten(sale, root):
     (root / "features/sales.feature").write_text(theirs, "utf-8")
     assert "has changed" in sale.say("yes")
     assert features(root)["sales.feature"] == theirs
+    assert "Saved in" in sale.say("yes")
+    assert "# theirs" in features(root)["sales.feature"]
+
+
+@pytest.mark.parametrize(
+    "words", ["zounds, whither art thou?", "flibbertigibbet", "yes? I am not sure", "hm"]
+)
+def test_only_a_plain_yes_writes(sale, root, words):
+    before = features(root)
+    sale.say("save", words)
+    assert features(root) == before
 
 
 def test_two_tabs_on_one_chat_part_ways(sale, workspace, root):

@@ -7,14 +7,16 @@ from langchain_core.messages import AIMessage, ToolCall
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from bddassist.agent import loop, opinion
+from bddassist.agent.events import Call
 from bddassist.agent.pending import Confirmation
+from bddassist.agent.routing.router import Route, route
 from bddassist.agent.toolbox import TOOLS
 from bddassist.llm.model import LanguageModel
 from bddassist.matching.results import Match
 from step_index.errors import UserError
 from tests.agent.conftest import SALE, Tester
 
-ODD = "zounds, whither art thou?"  # neither a step nor a command, so the model gets it
+ODD = "anything around zeppelins, perchance?"
 
 
 class Scripted(LanguageModel):
@@ -23,10 +25,6 @@ class Scripted(LanguageModel):
 
     @property
     def _llm_type(self):
-        return "scripted"
-
-    @property
-    def identity(self):
         return "scripted"
 
     def bind_tools(self, tools, **options):
@@ -42,6 +40,15 @@ class Scripted(LanguageModel):
         return ChatResult(generations=[ChatGeneration(message=AIMessage("", tool_calls=[call]))])
 
 
+@pytest.fixture(autouse=True)
+def odd_is_neither_step_nor_command(monkeypatch):
+    """Whatever the weights of the day make of it."""
+    unsure = Route(Call(tool="not_understood", arguments={"message": ODD}), is_sure=False)
+    monkeypatch.setattr(
+        loop, "route", lambda turn, message: unsure if message == ODD else route(turn, message)
+    )
+
+
 def with_model(chat, workspace, model):
     return Tester(workspace, lambda: model, chat.id)
 
@@ -50,7 +57,7 @@ def test_plain_messages_need_no_model_and_one_that_fails_stops_nothing(sale, wor
     chat = with_model(sale, workspace, Scripted())
     assert "is down" not in chat.say("remove the last step")
     said = chat.say(ODD)
-    assert "is down" in said and "Take it as a step" in said
+    assert "is down" in said and "put it another way" in said
 
 
 def test_the_model_cannot_confirm_and_its_run_is_asked_for(sale, workspace):
@@ -116,6 +123,6 @@ def test_a_free_form_message_reaches_a_tool_through_llama_cpp(sale, workspace, l
     )
     monkeypatch.setattr(loop, "SECONDS", 600)
     monkeypatch.setattr(opinion, "weight_of", lambda *arguments: 0)
-    said = with_model(sale, workspace, language_model).say("got anything regarding zeppelins?")
+    said = with_model(sale, workspace, language_model).say(ODD)
     tool, by_model = used[0]
     assert by_model and TOOLS[tool].for_model and said

@@ -55,6 +55,7 @@ def test_a_late_given_goes_before_the_when(sale):
         (["the shop has 20 bagels in stock instead", "yes"], [STOCK.replace("10", "20"), BUYING, BILL]),
         (['change "Ada" to "Bo" in step 2'], [STOCK, BUYING.replace("Ada", "Bo"), BILL]),
         (["change all bagels to rolls"], [step.replace("bagels", "rolls") for step in SALE]),
+        (["change the bill to 7 euros", "yes"], [STOCK, BUYING, "Then the bill is 7 euros"]),
         (["remove the step about the bill"], [STOCK, BUYING]),
         (["remove the weather step"], SALE),
         (["remove step 9"], SALE),
@@ -119,6 +120,15 @@ def test_examples_by_chat_by_paste_and_by_upload(chat):
     chat.say("remove the baked one", "rename the column state to result")
     assert chat.draft.examples[0].table == (("minutes", "result"), ("10", "raw"), ("90", "burnt"))
     assert chat.steps[-1] == "Then the bread is <result>"
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["for 90 minutes it should be burnt", "90 minutes -> burnt", "90, burnt", "state=burnt, minutes=90"],
+)
+def test_an_example_in_other_words(chat, words):
+    chat.say(TIMES, "yes", words)
+    assert chat.draft.example_rows == ({"minutes": "90", "state": "burnt"},)
 
 
 def test_acceptance_criteria_become_scenarios_with_what_is_lacking_marked(chat, root):

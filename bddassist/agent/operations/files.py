@@ -9,6 +9,7 @@ from bddassist.agent.operations.answers import require_steps, waiting_lines
 from bddassist.agent.operations.joining import warn_of_duplicates
 from bddassist.agent.store import read_chat
 from bddassist.agent.turn import Turn, button
+from bddassist.scenarios.changes import ChangedMeanwhile
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.saved import copy_scenario, open_scenario
 from bddassist.scenarios.saving import SavePlan, plan_save
@@ -89,7 +90,12 @@ def save(turn: Turn, file: str | None = None) -> None:
 
 @on_confirmation("save")
 def _write(turn: Turn, plan: dict[str, Any]) -> None:
-    carry_out_save(turn, SavePlan.model_validate(plan))
+    shown = SavePlan.model_validate(plan)
+    try:
+        carry_out_save(turn, shown)
+    except ChangedMeanwhile as error:
+        turn.say(f"{error.cause} Here is the change against the file as it is now.", tone="warning")
+        save(turn, shown.file)
 
 
 def carry_out_save(turn: Turn, plan: SavePlan) -> None:

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from bddassist.agent.events import Call
 from bddassist.agent.operations.answers import waiting_lines, wanted_blank
 from bddassist.agent.pending import Confirmation, Question
+from bddassist.agent.references import steps_like
 from bddassist.agent.routing.commands import (
     ANCHORS,
     LONGEST_COMMAND,
     STEP,
+    SURE,
     Command,
     best_command,
+    intents,
     looks_like_a_step,
 )
 from bddassist.agent.routing.readings import Reading, is_question, without_courtesies
@@ -19,6 +22,7 @@ from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword, subje
 from bddassist.agent.stories import is_document
 from bddassist.agent.toolbox import TOOLS
 from bddassist.agent.turn import Turn
+from bddassist.matching.request import unquoted
 
 ANSWERS = ("confirm", "decline", "correct", "thanks")
 INSTEAD_OF_NO = ("remove_step", "undo", "none_of_these", "pick", "change_step")  # as in "no, the second one"
@@ -31,7 +35,10 @@ _AGREEING = re.compile(
 )
 _JOINT = re.compile(r"(?i)\s*(?:[,.;!]\s+(?:and\s+)?|\s+and\s+|\n\s*|\s+[-–—]\s+|\s+(?=(?:then|but)\s))")
 _INSTEAD = re.compile(r"(?i)^(?:no|nope)[ ,]+(?=(?:the|it|he|she|they|there|I|we)\b)|,? instead\W*$")
+_EDITING = re.compile(r"(?i)^(?:change|update|correct|fix|make(?! sure))\b|\b(?:instead of|rather than)\b")
+_NAMED = re.compile(r"(?i).*\b(?:one|test|case|scenario|it),? (?:called|named|(?:en)?titled):? (.+?)\.?")
 MOST_JOINTS = 4
+BEYOND_DOUBT = 0.75
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,8 @@ def route(turn: Turn, message: str) -> Route:
     if several := _first_of_several(turn, plain):
         return several
     command = None if _is_gherkin(message) else best_command(turn, message)
+    if command and command.name == "confirm" and waiting_lines(turn) and not _is_a_plain_yes(turn, command):
+        command = None
     answer = None if is_question(message) and message.endswith("?") else _answer(turn, message)
     if command and (command.is_sure or not answer or command.name == "correct"):
         return Route(_call(turn, command))
@@ -65,6 +74,10 @@ def _no_command(turn: Turn, message: str) -> Route:
     if not re.search(r"\w", message) or (is_question(message) and message.endswith("?")):
         return _not_understood(message)
     status = turn.match(message).status
+    if status == "missing" and not turn.draft.steps and (named := _NAMED.fullmatch(message)):
+        return Route(Call(tool="new_scenario", arguments={"title": unquoted(named[1])}))
+    if (index := _step_to_edit(turn, message)) is not None:
+        return Route(Call(tool="change_step", arguments={"step": f"step {index + 1}", "text": message}))
     if _INSTEAD.search(message) and (turn.draft.steps or waiting_lines(turn)):
         return Route(_correction(message, _INSTEAD.sub("", without_courtesies(message))))
     if waiting_lines(turn) and (len(message.split()) <= 2 or (status != "ready" and not subject(message))):
@@ -73,6 +86,15 @@ def _no_command(turn: Turn, message: str) -> Route:
     if is_step or (status == "ask" and not message.endswith("?")):
         return Route(_step(message), is_sure=is_step)
     return _not_understood(message)
+
+
+def _step_to_edit(turn: Turn, message: str) -> int | None:
+    """ "Change the time to 17 minutes" edits the step that has it, unless that step says change too."""
+    verb = _EDITING.search(without_courtesies(message))
+    same = steps_like(turn, message, turn.draft.steps) if verb and not turn.pending else []
+    return (
+        same[-1] if verb and same and verb[0].lower() not in turn.draft.steps[same[-1]].text.lower() else None
+    )
 
 
 def _is_gherkin(message: str) -> bool:
@@ -96,9 +118,22 @@ def _call(turn: Turn, command: Command) -> Call:
     said = _AGREEING.sub("", reading.lead)
     if name in NOT_IF_NEGATED and (_NEGATION.search(said) or (_NO.search(said) and name == "confirm")):
         return Call(tool="decline")
+    if name == "confirm" and isinstance(turn.pending, Confirmation) and not _is_a_plain_yes(turn, command):
+        return Call(tool="ask_again")
     if isinstance(turn.pending, Confirmation) and turn.pending.action == name and not reading.text:
         return Call(tool="decline" if _NO.search(reading.lead) else "confirm")
     return command.tool.call(reading)
+
+
+def _is_a_plain_yes(turn: Turn, command: Command) -> bool:
+    """Any odd word is a little like a yes. A step can be undone, so it takes less than a write or a run."""
+    known = intents(turn)
+    words = known.respelt(command.reading.words)
+    familiar = sum(word in known.words_of["confirm"] for word in words)
+    is_familiar = familiar * 2 >= len(words)
+    if isinstance(turn.pending, Confirmation):
+        return command.score >= (SURE if is_familiar else BEYOND_DOUBT)
+    return is_familiar or command.is_sure
 
 
 def _after_keyword(turn: Turn, keyword: str, rest: str) -> Route | None:

@@ -104,6 +104,11 @@ def decline(turn: Turn) -> None:
     answers.decline(turn)
 
 
+@tool()
+def ask_again(turn: Turn) -> None:
+    turn.say("I am not sure that this was a yes. Please say yes or no.")
+
+
 @tool(
     """none of these | none of those | none of them | none | neither | neither of those | none of the above
     none of these fit | none of them is right | nothing here matches | nothing fits | not any of these

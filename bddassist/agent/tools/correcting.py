@@ -1,12 +1,12 @@
 """Corrections in passing, and answers to "which value?"."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
 from bddassist.agent.offers import bound, candidate_of
 from bddassist.agent.operations import answers, steps
 from bddassist.agent.pending import Card
+from bddassist.agent.references import steps_like
 from bddassist.agent.routing.readings import Reading
 from bddassist.agent.sentences import split_keyword, subject
 from bddassist.agent.toolbox import tool
@@ -14,7 +14,6 @@ from bddassist.agent.turn import Turn
 from bddassist.matching.numbers import MENTION
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Candidate
-from bddassist.scenarios.parts import Step
 from step_index.errors import UserError
 
 LONGEST_BARE_VALUE = 3  # words; more, with nothing to mark them as a value, are a new request
@@ -96,7 +95,7 @@ def _restate(turn: Turn, text: str) -> None:
     """New words replace the step that is the same but for its values; failing that, they are one more."""
     lines = answers.waiting_lines(turn)
     incomplete = [index for index, line in enumerate(lines) if line.missing]
-    same = _same_steps(turn, text, [line.step for line in lines] or turn.draft.steps)
+    same = steps_like(turn, text, [line.step for line in lines] or turn.draft.steps)
     if len(lines) == 1 or (lines and (same or incomplete)):
         answers.reword(turn, text, *(same or incomplete)[-1:])
     elif same:
@@ -117,20 +116,6 @@ def _is_whole_step(turn: Turn, text: str) -> bool:
     is_same = incomplete is not None and match.candidates[0].definition.id == incomplete.offers[0].definition
     is_sentence = subject(text) not in (None, "it", "that", "i")
     return (match.status == "ready" and (is_same or incomplete is None)) or (is_sentence and not is_same)
-
-
-def _same_steps(turn: Turn, text: str, known: Sequence[Step]) -> list[int]:
-    """Those that share most of its values come last."""
-    match = turn.match(split_keyword(text)[1])
-    if match.status == "missing" or re.search(r"(?i)\b(?:also|too|another|as well)\b", text):
-        return []
-    new = match.candidates[0]
-    shared = [
-        (sum(a.text == b.text for a, b in zip(old.values, new.values, strict=True)), index)
-        for index, step in enumerate(known)
-        if (old := bound(turn, step)) and old.definition == new.definition
-    ]
-    return [index for _, index in sorted(shared)]
 
 
 def _fill(turn: Turn, index: int, message: str, text: str) -> None:

@@ -48,11 +48,11 @@ _SCENARIO_WORDS = frozenset(
     open a blank scenario | start over with a scenario called … | next up, a scenario called …
     on to a new scenario: … | the next scenario is called … | my new scenario is … | new case: …
     add a test case called … | test: … | spin up a scenario called … | let's test a new case called …
-    start a new scenario with the heading …"""
+    start a new scenario with the heading … | let's write one called … | write one named …"""
 )
 def new_scenario(turn: Turn, title: str = "") -> None:
     """Start a new, empty scenario."""
-    files.new_scenario(turn, title)
+    files.new_scenario(turn, unquoted(re.sub(r"(?i)^(?:and )?(?:call|name|title) it ", "", title)))
 
 
 def _names_a_file(turn: Turn, reading: Reading) -> bool:

@@ -19,7 +19,8 @@ from bddassist.agent.turn import Turn, button
     what is a doc string? | what is a feature? | what is gherkin? | explain outlines | help with tables
     can I use a table? | can I import a spreadsheet? | how do tags work? | how do I run it?
     how do I remove a step? | how can I change a step? | how do I rename the scenario?
-    how do I open an existing scenario? | how do I make an outline? | is it possible to reorder steps?""",
+    how do I open an existing scenario? | how do I make an outline? | is it possible to reorder steps?
+    hm | hmm | huh | um | er | eh | what?""",
     looks_up=True,
 )
 def show_help(turn: Turn, message: str = "") -> None:

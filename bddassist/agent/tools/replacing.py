@@ -53,13 +53,6 @@ def _is_a_value(turn: Turn, text: str) -> bool:
     return any(value.text == text for candidate in found for value in candidate.values)
 
 
-@tool(claims=lambda turn, message: bool(_swap(turn, message)))
-def replace_in_words(turn: Turn, message: str) -> None:
-    swap = _swap(turn, message)
-    assert swap
-    replacing.replace_everywhere(turn, *swap)
-
-
 def _swap_in_step(turn: Turn, message: str) -> tuple[str, str, str] | None:
     """The words that name the step, the old value and the new."""
     words = without_courtesies(message).rstrip(".!?")
@@ -74,6 +67,13 @@ def replace_in_step(turn: Turn, message: str) -> None:
     swap = _swap_in_step(turn, message)
     assert swap
     replacing.replace_in_step(turn, references.one_step(turn, swap[0], turn.draft.steps), *swap[1:])
+
+
+@tool(claims=lambda turn, message: bool(_swap(turn, message)))
+def replace_in_words(turn: Turn, message: str) -> None:
+    swap = _swap(turn, message)
+    assert swap
+    replacing.replace_everywhere(turn, *swap)
 
 
 @tool()

@@ -19,6 +19,9 @@ from step_index.errors import UserError
 _NO_NEW_ROW = re.compile(
     r"(?i)[\n|]|\b(?:remove|delete|drop|change|replace|edit|update|fix|step|scenario|columns?)\b|<\w+>$"
 )
+_BARE_ROW = re.compile(r"(?=.*\d)[\w.-]+(?:[,;] [\w.-]+)+")
+# The last value may go without its column's name, as in "with 90 minutes it's burnt".
+_OUTCOME = re.compile(r"(?i)\d.*(?:,|[-=]>|→|\bgives|\bit(?:[’']s| is| (?:should|will) be| comes out)) \S+$")
 
 
 @tool(
@@ -42,11 +45,11 @@ def make_outline(turn: Turn, text: str = "") -> None:
 def _is_a_row(turn: Turn, message: str) -> bool:
     """Words that give every column a value are an example, however they begin."""
     columns = turn.draft.placeholders
-    if (
-        len(columns) < 2
-        or len(rows.named_columns(message, columns)) < len(columns)
-        or _NO_NEW_ROW.search(message)
-    ):
+    if len(columns) < 2 or _NO_NEW_ROW.search(message):
+        return False
+    unnamed = len(columns) - len(rows.named_columns(message, columns))
+    is_bare = bool(_BARE_ROW.fullmatch(message)) and not turn.pending
+    if unnamed > bool(_OUTCOME.search(message)) and not is_bare:
         return False
     try:
         row = rows.read_row(message, columns)
