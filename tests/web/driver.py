@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 from playwright.sync_api import Page, expect, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 740}
-PATIENCE = 60_000  # milliseconds; the first match loads the models
+PATIENCE = 120_000  # milliseconds; the first match loads the models and fills an empty cache
 expect.set_options(timeout=PATIENCE)
 
 
