@@ -14,6 +14,7 @@ from step_index.folders import models_folder
 
 Progress = Callable[[int, int], None]  # bytes done, bytes in all; it may raise to stop the download
 NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?", re.ASCII)
+PART = re.compile(r"mmproj|-\d+-of-\d+\.gguf")  # no model by itself
 QUANTIZATIONS = ("q4_k_m", "q5_k_m", "q8_0", ".gguf")  # in order of preference
 
 
@@ -65,7 +66,9 @@ class HubModel:
             [file for file in list_repo_files(self.repository) if self.named(f"{self.repository}/{file}")]
         )
         if not file:
-            raise UserError(f"{self.repository} has no GGUF file.", "Name a repository that has one.")
+            raise UserError(
+                f"{self.repository} has no model in a single GGUF file.", "Name a repository that has one."
+            )
         url, target = hf_hub_url(self.repository, file), self.folder / file
         described = get_hf_file_metadata(url)
         size, checksum = described.size or 0, described.etag or ""
@@ -76,10 +79,11 @@ class HubModel:
                 raise self._no_room()
             if stream.tell() < size or not size:
                 _append(url, stream, lambda done: progress(done, size))
+            length = stream.tell()
             stream.seek(0)
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
         # The hub's tag of a large file is its SHA-256; a mirror's may be anything.
-        if len(checksum) == len(digest) and checksum != digest:
+        if size not in (0, length) or (len(checksum) == len(digest) and checksum != digest):
             partial.unlink()
             raise UserError(f"{target.name} arrived damaged, and was deleted.", "Download it again.")
         return partial.replace(target)
@@ -97,7 +101,8 @@ DEFAULT_SIZE = "4.9 GB"
 
 
 def _best(files: list[str]) -> str:
-    return next((file for kind in QUANTIZATIONS for file in sorted(files) if kind in file.lower()), "")
+    whole = sorted(file for file in files if not PART.search(file))
+    return next((file for kind in QUANTIZATIONS for file in whole if kind in file.lower()), "")
 
 
 def _append(url: str, stream: BinaryIO, progress: Callable[[int], None]) -> None:

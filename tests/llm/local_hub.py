@@ -12,6 +12,7 @@ class Hub(LoopbackServer):
     content = bytes(range(256)) * 4096
     checksum = None
     drop_after = None
+    stall = None  # an event to wait for before hanging up
     honours_ranges = True
 
     def __init__(self):
@@ -29,6 +30,8 @@ class Handler(BaseHTTPRequestHandler):
         hub.starts.append(start)
         self.answer(206 if hub.honours_ranges else 200, len(hub.content) - start)
         self.wfile.write(hub.content[start : hub.drop_after])
+        if hub.stall:
+            hub.stall.wait()
 
     def answer(self, status, length):
         self.send_response(status)

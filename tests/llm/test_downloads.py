@@ -1,4 +1,9 @@
 import json
+import os
+import subprocess
+import sys
+import time
+from threading import Event
 
 import pytest
 
@@ -22,6 +27,35 @@ def test_a_broken_download_goes_on(hub_server, honours_ranges, second_start):
     assert download().read_bytes() == hub_server.content
     assert download() == hub.DEFAULT.downloaded()
     assert hub_server.starts == [0, second_start]
+
+
+def test_a_killed_download_leaves_no_model_and_no_lock_and_goes_on(hub_server):
+    hub_server.drop_after, hub_server.stall = 300_000, Event()
+    command = [sys.executable, "-m", "bddassist", "models", "download", "llama"]
+    settings = {"HF_ENDPOINT": hub_server.url, "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1", "NO_PROXY": "127.0.0.1"}
+    with subprocess.Popen(command, env={**os.environ, **settings}) as process:
+        try:
+            while not any(file.stat().st_size for file in hub.DEFAULT.folder.glob("*.partial")):
+                assert process.poll() is None
+                time.sleep(0.05)
+            with pytest.raises(UserError, match="Another bddassist is downloading"):
+                download()
+        finally:
+            process.kill()
+            hub_server.stall.set()
+    assert ModelLoader("auto").model is hub.DEFAULT.downloaded() is None
+    hub_server.drop_after = None
+    assert download().read_bytes() == hub_server.content
+    assert 0 < hub_server.starts[-1] <= 300_000
+
+
+def test_the_remains_of_a_longer_file_are_not_taken_for_the_model(hub_server):
+    hub_server.checksum = "a mirror's tag"
+    hub.DEFAULT.folder.mkdir()
+    (hub.DEFAULT.folder / hub.DEFAULT.file).with_suffix(".partial").write_bytes(hub_server.content * 2)
+    with pytest.raises(UserError, match="damaged"):
+        download()
+    assert download().read_bytes() == hub_server.content
 
 
 def test_a_damaged_download_is_not_kept(hub_server):

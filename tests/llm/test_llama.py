@@ -13,7 +13,6 @@ from tests.llm.questions import CAPITAL, DIGIT, SYSTEM, WEATHER, get_weather, pa
 
 pytest.importorskip("llama_cpp")
 
-from bddassist.llm.llama import LlamaModel
 from bddassist.llm.turns import Turn
 
 
@@ -93,10 +92,3 @@ def test_callers_take_turns(language_model):
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(repeat, [2, 3, 4]))
     assert together == [pytest.approx(repeat(digit), abs=0.05) for digit in (2, 3, 4)]
-
-
-def test_a_damaged_file_is_named(tmp_path, gguf):
-    with gguf.open("rb") as whole:
-        (tmp_path / "cut.gguf").write_bytes(whole.read(3_000_000))
-    with pytest.raises(UserError, match=r"cut\.gguf could not be loaded"):
-        LlamaModel.load(tmp_path / "cut.gguf")

@@ -13,7 +13,7 @@ KEY = "key-of-this-test"
 
 @pytest.fixture(scope="module")
 def url(gguf):
-    with llama_server(gguf, "--api-key", KEY) as url:
+    with llama_server(gguf, "--api-key", KEY, "--threads", "1") as url:
         yield url
 
 
