@@ -17,7 +17,7 @@ from glue_cases import cases, hidden, opened_copy, scores
 
 from bddassist.glue.code.syntax import language_of, parse
 from bddassist.glue.drafting.checks import review
-from bddassist.glue.drafting.drafts import chosen, draft_steps
+from bddassist.glue.drafting.drafts import WEAK, chosen, draft_steps
 from bddassist.glue.drafting.graph import Means, Work, draft_body
 from bddassist.glue.revision import Revision
 from bddassist.llm.limits import limited
@@ -26,7 +26,7 @@ from bddassist.llm.loader import ModelLoader
 PATIENCE = 1800  # seconds for one step, so that a busy machine does not change the result
 
 
-def measure(workspace, case, missing, model):
+def measure(workspace, case, missing, model, ablations):
     project, original = workspace.project, case.function.body.api
     means = Means(workspace.index, workspace.encoder)
     started = time.process_time()
@@ -42,12 +42,11 @@ def measure(workspace, case, missing, model):
         return draft.body.code.api if draft.body else frozenset()
 
     nearest = step.work.examples[:1]
-    drafted = {
-        "copy of the nearest step": nearest[0].function.body.api if nearest else frozenset(),
-        "without the explorer": api(chosen(again(retrievers=("similar",)))),
-        "without similar steps": api(chosen(again(retrievers=("explorer",)))),
-        "no model": api(step),
-    }
+    drafted = {"copy of the nearest step": nearest[0].function.body.api if nearest else frozenset()}
+    drafted["no model"] = api(step)
+    if ablations:
+        drafted["without the explorer"] = api(chosen(again(retrievers=("similar",))))
+        drafted["without similar steps"] = api(chosen(again(retrievers=("explorer",))))
     row = {"seconds": seconds, "code": step.code, "doubts": step.doubts, "drafted": bool(step.body)}
     if model:
         with limited(PATIENCE):
@@ -81,7 +80,7 @@ def rows_of(folder, options, model, known):
             key = f"{folder.name} {case.definition.file}:{case.definition.line}"
             if key not in known:
                 with hidden(workspace, case) as (missing, *_):
-                    known[key] = {"case": key} | measure(workspace, case, missing, model)
+                    known[key] = {"case": key} | measure(workspace, case, missing, model, options.ablations)
                 if options.keep:
                     with options.keep.open("a", encoding="utf-8") as kept:
                         print(json.dumps(known[key]), file=kept)
@@ -93,6 +92,9 @@ def report(name, rows):
     for variant in rows[0]["scores"]:
         precision, recall, f1 = map(mean, zip(*(row["scores"][variant] for row in rows), strict=True))
         print(f"  {variant:26} F1 {f1:.2f}  precision {precision:.2f}  recall {recall:.2f}")
+    for label, is_weak in (("marked as a starting point", True), ("not so marked", False)):
+        if f1s := [row["scores"]["no model"][2] for row in rows if (WEAK in row["doubts"]) == is_weak]:
+            print(f"  {label:26} F1 {mean(f1s):.2f}  ({len(f1s)} steps)")
     columns = defaultdict(list)
     for row in rows:
         for key in ("drafted", "parses", "binds", "no unknown name", "by the model"):
@@ -108,6 +110,7 @@ def main():
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--llm", default="off")
     parser.add_argument("--sample", type=int, metavar="N")
+    parser.add_argument("--ablations", action="store_true", help="also leave out each retriever")
     parser.add_argument("--keep", type=Path, metavar="FILE", help="keep each result here, and resume from it")
     options = parser.parse_args()
     kept = options.keep.read_text("utf-8").splitlines() if options.keep and options.keep.exists() else []

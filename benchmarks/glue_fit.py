@@ -19,7 +19,7 @@ from bddassist.glue.drafting.ranking import WEIGHTS
 from bddassist.glue.drafting.similar import similar_steps
 from bddassist.glue.revision import Revision
 
-MOST_CASES = 180  # of one project, so that a large one does not outweigh the others
+MOST_CASES = 150  # of one project, so that a large one does not outweigh the others
 DECAY = 0.3
 
 

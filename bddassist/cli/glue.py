@@ -12,7 +12,7 @@ from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_step
 from bddassist.glue.drafting.graph import Means
 from bddassist.glue.queue import missing_steps, named, together
 from bddassist.glue.revision import Revision
-from bddassist.glue.trial import MOST_RUNS, try_out
+from bddassist.glue.trial import MOST_REPAIRS, try_out
 from bddassist.llm.loader import ModelLoader
 from bddassist.running.report import describe
 from bddassist.running.results import Run
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         "--run",
         action="store_true",
         dest="tries",
-        help=f"run the drafts in their scenarios, on a copy, with up to {MOST_RUNS - 1} repairs",
+        help=f"run the drafts in their scenarios, on a copy, with up to {MOST_REPAIRS} repairs",
     )
     parser.add_argument("--write", action="store_true", help="accept the code; with --run, only if it passes")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")

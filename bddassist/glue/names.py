@@ -4,6 +4,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 from itertools import count
 
 from step_index.search.wording import words
@@ -46,10 +47,16 @@ def camel_case(name: str) -> str:
 
 def content_words(text: str) -> tuple[str, ...]:
     """The words that say something, without their commonest endings."""
-    return tuple(dict.fromkeys(stem(word) for word in words(text) if word not in SMALL_WORDS))
+    return tuple(dict.fromkeys(_stem(word) for word in words(text) if word not in SMALL_WORDS))
 
 
-def stem(word: str) -> str:
+@lru_cache(maxsize=100_000)
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(map(_stem, words(text)))
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
     short = re.sub(r"(?<=...)(ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)
     return re.sub(r"(?<=..)(.)\1$", r"\1", short)
 

@@ -65,7 +65,11 @@ def missing_steps(project: Project) -> list[MissingStep]:
 
 def is_stub(function: Symbol | None) -> bool:
     statements = function.body.statements if function and _PENDING.search(function.code) else ()
-    return len(statements) == 1 and bool(_PENDING.match(statements[0].text))
+    return len(statements) == 1 and is_pending(statements[0].text)
+
+
+def is_pending(statement: str) -> bool:
+    return bool(_PENDING.match(statement))
 
 
 def waits_for_code(project: Project, draft: Draft) -> bool:

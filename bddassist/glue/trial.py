@@ -14,7 +14,7 @@ from bddassist.running.runs import run_saved
 from step_index.errors import UserError
 from step_index.project import read_project
 
-MOST_RUNS = 4
+MOST_REPAIRS = 3
 MOST_SCENARIOS = 3  # for each step
 _LEFT_OUT = {".git", ".hg", ".tox", "node_modules", "__pycache__"}
 Tried = set[tuple[int, str]]  # a step's place among the drafts, and its code
@@ -26,14 +26,20 @@ class Trial:
     run: Run  # of just these drafts
 
 
-def try_out(drafts: Drafts, most_runs: int = MOST_RUNS) -> Trial:
-    """Only with the developer's leave. A repair is kept only if it gets further than what it replaces."""
-    best, tried = Trial(drafts, run_on_copy(drafts)), set[tuple[int, str]]()
-    for _ in range(most_runs - 1):
-        if not (mended := repaired(best, tried)):
+def try_out(drafts: Drafts, *, repairs: bool = True) -> Trial:
+    """Only with the developer's leave."""
+    trial = Trial(drafts, run_on_copy(drafts))
+    return mended(trial) if repairs else trial
+
+
+def mended(trial: Trial) -> Trial:
+    """A repair is kept only if it gets further than what it replaces."""
+    tried: Tried = set()
+    for _ in range(MOST_REPAIRS):
+        if not (other := _repaired(trial, tried)):
             break
-        best = max(best, Trial(mended, run_on_copy(mended)), key=_progress)
-    return best
+        trial = max(trial, Trial(other, run_on_copy(other)), key=_progress)
+    return trial
 
 
 def run_on_copy(drafts: Drafts) -> Run:
@@ -52,7 +58,7 @@ def run_on_copy(drafts: Drafts) -> Run:
         return run_saved(copy, targets)
 
 
-def repaired(trial: Trial, tried: Tried) -> Drafts | None:
+def _repaired(trial: Trial, tried: Tried) -> Drafts | None:
     """Other code for the step that is likeliest at fault. None: there is nothing more to try."""
     suspects, failure = _suspects(trial)
     tried.update((at, step.code) for at, step in enumerate(trial.drafts.steps))
@@ -85,7 +91,9 @@ def _suspects(trial: Trial) -> tuple[list[int], str]:
     for scenario in trial.run.scenarios:
         for end, failed in enumerate(scenario.steps):
             if failed.status in ("failed", "broken"):
-                found = [at for step in scenario.steps[end::-1] for at in _drafts_of(trial.drafts, step)]
+                # A check that does not hold may have found a real fault, so it is never rewritten to pass.
+                ran = scenario.steps[: end + (failed.status == "broken")]
+                found = [at for step in reversed(ran) for at in _drafts_of(trial.drafts, step)]
                 return found, f"When it ran, “{failed.text}” stopped with: {failed.message}"
     return [], ""
 
@@ -104,7 +112,9 @@ def _alternatives(step: StepDraft, failure: str) -> Iterator[StepDraft]:
         work = draft_body(replace(work, written=step.body, faults=(failure,), answers=0, trouble=""))
         if work.written and not work.faults:
             yield StepDraft(work, "model", work.written, (note,))
-    yield from (StepDraft(work, "adaptation", body, (note,)) for body in work.composed)
+    # Code that ignores a value, or that little speaks for, could pass only by luck.
+    others = (StepDraft(work, "adaptation", body) for body in work.composed)
+    yield from (replace(other, notes=(note,)) for other in others if not other.doubts)
 
 
 def _progress(trial: Trial) -> tuple[bool, int]:

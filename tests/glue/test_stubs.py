@@ -14,6 +14,7 @@ from bddassist.glue.stubs import plan_stubs
 from bddassist.glue.wording import word_step
 from bddassist.scenarios.parts import Step
 from step_index.project import read_project
+from tests.glue.projects import JAVA_API
 
 AWKWARD = [
     'I type "a\\b" into {braces} and (brackets) for $5/day?',
@@ -24,10 +25,6 @@ AWKWARD = [
     "<b>bold</b> [x]* ^start$ | a+b",
 ]
 COMMENT = '""" \\ */ \\u000a " {x}'
-JAVA_API = {
-    **{f"en/{k}": f"public @interface {k} {{ String value(); }}" for k in ("Given", "When", "Then")},
-    "PendingException": "public class PendingException extends RuntimeException {}",
-}
 
 
 def feature(*lines):
@@ -49,9 +46,17 @@ def stubbed(root, comment=""):
 @pytest.mark.parametrize(
     ("line", "sentence", "kinds"),
     [
-        ('"Ada" books a table for 4 people', '"<name>" books a table for <people> people', ["text", "integer"]),
+        (
+            '"Ada" books a table for 4 people',
+            '"<name>" books a table for <people> people',
+            ["text", "integer"],
+        ),
         ("the price is 3.50", "the price is <price>", ["number"]),
-        ("a file named 'a.txt' is due on 2030-01-31", "a file named '<name>' is due on <due>", ["text", "word"]),
+        (
+            "a file named 'a.txt' is due on 2030-01-31",
+            "a file named '<name>' is due on <due>",
+            ["text", "word"],
+        ),
         ("the user's H2O is R2-D2's", "the user's H2O is R2-D2's", []),
         ("2 pies cost 2 pies", "<pies> pies cost <pies2> pies", ["integer", "integer"]),
     ],
@@ -75,7 +80,9 @@ def test_lines_that_differ_only_in_values_share_a_stub(make):
 def test_behave_gives_awkward_lines_to_stubs_that_fail(make, runner, matcher):
     steps = f"from behave import use_step_matcher, given\nuse_step_matcher('{matcher}')\n"
     steps += "@given('a start')\ndef start(context): pass\n"
-    root = make({"features/f.feature": feature(*(f"When {x}" for x in AWKWARD)), "features/steps/s.py": steps})
+    root = make(
+        {"features/f.feature": feature(*(f"When {x}" for x in AWKWARD)), "features/steps/s.py": steps}
+    )
     assert {each.step.comment for each in missing_steps(stubbed(root, COMMENT))} == {COMMENT}
     output = runner(root, "behave", "-f", "plain").stdout
     assert output.count("NotImplementedError: This step has not been written yet.") == len(AWKWARD)
@@ -104,13 +111,12 @@ def test_java_stubs_compile_and_bind(make, pattern):
     )
     assert len(missing_steps(stubbed(root, COMMENT))) == len(AWKWARD)
     assert "\n    " not in (root / "src/test/java/shop/Steps.java").read_text("utf-8")
-    package = "package io.cucumber.java{};"
-    make({f"api/{n}.java": package.format(".en" * ("/" in n)) + code for n, code in JAVA_API.items()})
+    make(JAVA_API)
     subprocess.run(["javac", "-encoding", "utf8", "-d", root / "out", *root.rglob("*.java")], check=True)
 
 
 def test_a_stub_is_narrowed_until_it_takes_no_other_steps_line(make):
-    steps = 'from behave import when\n\n\n@when(\'I open "the safe" with "{tool}"\')\ndef crack(context, tool): ...\n'
+    steps = """@when('I open "the safe" with "{tool}"')\ndef crack(context, tool): ...\n"""
     lines = feature('When I open "the safe" with "a key"', 'When I open "the door"')
     project = stubbed(make({"features/f.feature": lines, "features/steps/z.py": steps}))
     [missing] = missing_steps(project)
@@ -132,7 +138,9 @@ def test_a_file_keeps_its_bytes_and_its_style(make, start):
 
 def test_a_file_in_another_encoding_is_left_alone(make):
     root = make({"features/f.feature": feature("Given one", "Then two"), "features/steps/s.py": ""})
-    old = "# coding: latin-1\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n".encode("latin-1")
+    old = "# coding: latin-1\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n".encode(
+        "latin-1"
+    )
     (root / "features/steps/s.py").write_bytes(old)
     assert missing_steps(stubbed(root))[0].stub.file == "features/steps/new_steps.py"
     assert (root / "features/steps/s.py").read_bytes() == old

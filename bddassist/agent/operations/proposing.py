@@ -13,7 +13,6 @@ from bddassist.agent.pending import Card, Confirmation, Line, Proposal
 from bddassist.agent.requests import exact_line, next_type
 from bddassist.agent.sentences import TYPES, split_keyword
 from bddassist.agent.turn import Turn, button
-from bddassist.glue.queue import waits_for_code
 from bddassist.glue.wishes import plan_wishes, word_wishes
 from bddassist.glue.wording import NewStep
 from bddassist.scenarios.changes import Change
@@ -23,7 +22,6 @@ from step_index.errors import UserError
 from step_index.model import StepType
 
 ACTION = "propose_step"
-IN_PROGRESS = "@wip"
 NEAR_STEPS = 3
 LONGEST_STEP = 300  # characters
 
@@ -129,7 +127,7 @@ def _notes(made: Sequence[NewStep]) -> Iterator[str]:
     if values := [parameter.description for step in made for parameter in step.parameters]:
         yield f"What can vary: {guide.listed(values)}."
     yield from {f"Your comment: {step.comment}" for step in made if step.comment}
-    yield f"Until they have written it, the scenario cannot pass, and is tagged {IN_PROGRESS}."
+    yield f"Until they have written it, the scenario cannot pass, and is tagged {joining.IN_PROGRESS}."
 
 
 @on_confirmation(ACTION)
@@ -148,12 +146,5 @@ def _write(turn: Turn, wish: dict[str, Any], change: dict[str, Any]) -> None:
             lines = tuple(line if line.offer else stubbed(line) for line in proposal.lines)
             turn.wait_for(proposal.changed(lines=lines))
             answers.confirm(turn)
-    tag_work_in_progress(turn)
-
-
-def tag_work_in_progress(turn: Turn) -> None:
-    """Each scenario being written that needs a stub."""
-    work, asked = turn.state.work, turn.pending
-    drafts = [d.add_tags(IN_PROGRESS) if waits_for_code(turn.project, d) else d for d in work.drafts]
-    turn.change_work(work.changed(drafts=drafts), f"added the tag {IN_PROGRESS}")
-    turn.wait_for(asked)
+        case None:
+            turn.apply(turn.draft.add_tags(joining.IN_PROGRESS), f"tagged the scenario {joining.IN_PROGRESS}")

@@ -12,10 +12,12 @@ from bddassist.glue.code.java_symbols import read_java
 from bddassist.glue.code.python_symbols import attributes_set, read_python
 from bddassist.glue.code.symbols import Import, Symbol
 from bddassist.glue.code.syntax import UNKNOWN, Language, language_of
+from bddassist.glue.names import stems
 from step_index.project import Project
 
 CONTEXT_NAMES = ("context", "ctx")
 _DECLARED = re.compile(r"\b(?:class|interface|enum|record|(?<=^)def) +(\w+)", re.MULTILINE)
+_HELD = re.compile(r"\b(\w+)(?:;|\.\w|: )")
 _MENTIONED = re.compile(r"\.(\w+)|(\w+)\(")
 
 
@@ -37,6 +39,10 @@ class Source:
     def mentions(self) -> Counter[str]:
         """How often each name follows a dot or comes before a bracket, its declaration included."""
         return Counter(member or called for member, called in _MENTIONED.findall(self.text))
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {*self.mentions, *_HELD.findall(self.text)}
 
     @cached_property
     def state(self) -> list[Symbol]:
@@ -67,6 +73,11 @@ class Codebase:
 
     def source_of(self, symbol: Symbol) -> str:
         return "\n".join(self.sources[symbol.file].text.split("\n")[symbol.line - 1 : symbol.last_line])
+
+    def target_fixture(self, step: Symbol) -> str | None:
+        """The pytest-bdd fixture that a step's result becomes."""
+        found = re.search(r"""\btarget_fixture\s*=\s*["'](\w+)""", self.source_of(step))
+        return found[1] if found else None
 
     def declared(self, name: str, near: str) -> Symbol | None:
         """The class or top-level function of this name that lies nearest to a file."""
@@ -101,6 +112,17 @@ class Codebase:
         if name not in self._mentions:
             self._mentions[name] = sum(each.mentions.get(name, 0) for each in self.sources.values())
         return self._mentions[name]
+
+    def names_of(self, parts: tuple[str, ...]) -> list[str]:
+        """The members, functions and receivers whose names have just these stems."""
+        return self._names_by_stems.get(parts, [])
+
+    @cached_property
+    def _names_by_stems(self) -> dict[tuple[str, ...], list[str]]:
+        found = defaultdict(list)
+        for name in sorted(set().union(*(source.names for source in self.sources.values()))):
+            found[stems(name)].append(name)
+        return found
 
     def is_unused(self, symbol: Symbol) -> bool:
         """Whether only declarations mention a function. Other classes may declare the same name."""

@@ -69,6 +69,16 @@ def with_signature(source: str, line: int, language: Language, arguments: Iterab
     return source
 
 
+def with_decorator_option(source: str, line: int, option: str) -> str:
+    """Adds a last argument to the decorators of that Python function."""
+    decorated = _function_from(source, line, "python").parent
+    calls = [children(each)[0] for each in children(decorated) if each.type == "decorator"]
+    for call in reversed(calls):
+        if arguments := children(call.child_by_field_name("arguments")):
+            source = _spliced(source, arguments[-1].end_byte, 0, f", {option}")
+    return source
+
+
 def with_imports(source: str, statements: Iterable[str], language: Language) -> str:
     for statement in statements:
         source = _with_import(source, statement, language)

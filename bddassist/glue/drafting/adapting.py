@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from bddassist.glue.code.snippet import Snippet, Span, Token
+from bddassist.glue.code.snippet import Snippet, Span, Token, snippet
 from bddassist.glue.drafting.checks import review_names
 from bddassist.glue.drafting.piece import Body, Statement
 from bddassist.glue.drafting.similar import Example
@@ -16,10 +16,11 @@ from step_index.search.wording import words
 
 _OPPOSITES = [("True", "False"), ("true", "false"), ("assertTrue", "assertFalse"), (" == ", " != ")]
 _OPPOSITES += [("assertNotNull", "assertNull"), (" not in ", " in "), (" is not ", " is ")]
+_ROUND_TRIP = re.compile(r"\b(?:int|float|Integer\.parseInt)\((?:str|String\.valueOf)\((\w+)\)\)")
 
 
-def adapted(example: Example, site: Site) -> Body:
-    """Statements that need what this site lacks are left out."""
+def adapted(example: Example, source: Snippet, site: Site) -> Body:
+    """`source` is the example's code or its analogue. Statements that need what is not here are left out."""
     regex = example.definition.pattern.syntax == "regex"
     theirs = values_of(example.step.parameters, example.function.arguments, java=site.is_java, regex=regex)
     pairs = _paired(theirs, site.values)
@@ -40,7 +41,7 @@ def adapted(example: Example, site: Site) -> Body:
     spare = [value for value in site.values if all(value is not taken for _, taken in pairs)]
     is_opposite = is_negated(example.step) != is_negated(site.step)
     statements = []
-    for code in reversed(example.function.body.statements):  # a value most often belongs to the last
+    for code in reversed(source.statements):  # a value most often belongs to the last
         edits = dict(_literal_edits(code, example.step, site, spare))
         edits = {
             span: text
@@ -49,12 +50,15 @@ def adapted(example: Example, site: Site) -> Body:
         }
         edits |= {token.span: new[token.text] for token in code.variables if token.text in new}
         changed = code.replaced(edits.items())
+        changed = snippet(_ROUND_TRIP.sub(r"\1", changed.text), site.language)
+        if source.text != example.function.code:
+            changed = without_message(changed)
         if is_opposite and (opposite := _opposite(changed)):
             changed, is_opposite = opposite, False
         statements.append(
             Statement(changed, example, tuple(guesses[n] for n in sorted(code.free) if n in guesses))
         )
-    body = Body(site, tuple(reversed(statements)))
+    body = Body(site, tuple(reversed(statements)), example)
     local = {name: type for each in statements for name, type in each.code.declared.items()}
     return body.without(each for each in statements if review_names(each.code, site, local).errors)
 
@@ -78,6 +82,14 @@ def literal(text: str, as_number: bool, site: Site) -> str:
 def is_negated(step: NewStep) -> bool:
     text = " ".join(part for part in step.parts if isinstance(part, str))
     return bool(NEGATIONS.intersection(words(text)) or re.search(r"n['’]t\b|\bcannot\b", text))
+
+
+def without_message(code: Snippet) -> Snippet:
+    """For a Python assertion that has been changed, so that its message would be untrue."""
+    if code.language == "python" and code.text.startswith("assert "):
+        end = code.root.named_children[0].named_children[0].end_byte
+        return code.replaced([((end, len(code.text.encode())), "")])
+    return code
 
 
 def _paired(theirs: list[Value], ours: list[Value]) -> list[tuple[Value, Value]]:
@@ -142,9 +154,9 @@ def _opposite(code: Snippet) -> Snippet | None:
     if "\n" in code.text:
         return None
     if code.language == "python" and code.text.startswith("assert "):
+        code = without_message(code)
         condition = code.root.named_children[0].named_children[0]
-        start, end = condition.byte_range  # its message would now be untrue
-        code = code.replaced([((end, len(code.text.encode())), "")])
+        start = condition.start_byte
         if condition.type == "not_operator":
             return code.replaced([((start, start + 4), "")])
         if condition.type in ("call", "attribute", "identifier"):

@@ -20,32 +20,41 @@ _AT_LEAST |= {"less": "<", "fewer": "<", "below": "<", "under": "<"}
 
 def statement_for(reach: Reach, site: Site) -> Statement | None:
     """None: there is no telling what to do with it."""
-    spare, symbol = list(site.values), reach.symbol
-    code, guesses = reach.path, ()
-    if symbol.kind == "function":
+    spare, symbol, is_then = list(site.values), reach.symbol, site.step.type == "then"
+    guesses: tuple[str, ...] = ()
+    if symbol.kind == "field":
+        code = _field_statement(reach, site)
+    else:
         arguments, guesses = arguments_for(symbol, site, spare)
-        code += f"({', '.join(arguments)})"
-    call = snippet(code + ";" * site.is_java, site.language)
-    returns = symbol.kind == "field" or symbol.type not in (("void",), ("None",))
-    if site.step.type == "then" and returns and not checks_something(call, site.scope, site.variables):
-        if symbol.kind == "field" or site.is_java or "return " in symbol.code:
-            call = snippet(_assertion(code, symbol, site, spare), site.language)
-    elif symbol.kind == "field":
+        call = f"{reach.path}({', '.join(arguments)})"
+        code = call + ";" * site.is_java
+        returns = symbol.type != ("void",) if site.is_java else "return " in symbol.code
         if (
-            "property" in symbol.marks
-            and len(
-                site.resolver.members(site.scope.type_of(reach.receiver, site.variables) or symbol).get(
-                    symbol.name, ()
-                )
-            )
-            < 2
+            returns
+            and is_then
+            and not checks_something(snippet(code, site.language), site.scope, site.variables)
         ):
-            return None
-        if not spare and not _is_truth(symbol):
-            return None
-        value = expression(spare[0], spare[0].parameter.is_numeric, site) if spare else _truth(site)
-        call = snippet(f"{code} = {value}", site.language)
-    return Statement(call, guesses=guesses)
+            code = _assertion(call, symbol, site, spare)
+        elif returns and not is_then and not (reach.receiver or site.is_java):
+            return None  # a plain function is called for its result, and we would not know where that goes
+    return Statement(snippet(code, site.language), guesses=guesses) if code else None
+
+
+def _field_statement(reach: Reach, site: Site) -> str:
+    """A Then compares it with the step's value, and other steps set it."""
+    symbol, values = reach.symbol, list(site.values)
+    holds_object = site.scope.type_of((*reach.receiver, symbol.name), site.variables)
+    is_said = set(content_words(symbol.name)) & set(content_words(site.step.own_words))
+    if holds_object or not is_said or not (values or _is_truth(symbol)):
+        return ""
+    if site.step.type == "then":
+        return _assertion(reach.path, symbol, site, values)
+    holder = site.scope.type_of(reach.receiver, site.variables)
+    declarations = site.resolver.members(holder).get(symbol.name, []) if holder else []
+    if "property" in symbol.marks and not any("setter" in each.marks for each in declarations):
+        return ""
+    value = expression(values[0], values[0].parameter.is_numeric, site) if values else _truth(site)
+    return f"{reach.path} = {value}"
 
 
 def arguments_for(function: Symbol, site: Site, spare: list[Value]) -> tuple[list[str], tuple[str, ...]]:

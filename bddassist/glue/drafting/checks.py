@@ -12,9 +12,11 @@ from bddassist.glue.code.snippet import Snippet, Use
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.code.syntax import walk
 from bddassist.glue.drafting.site import Site
+from bddassist.glue.queue import is_pending
 from step_index.search.wording import words
 
 CHECKS_NOTHING = "A Then step must check something, and this code checks nothing."
+DEEPEST_CHECK = 4  # calls within calls
 _NOT_CODE = "The code is"
 _CHECKING = {"assert", "assertion", "assertions", "check", "verify", "expect", "should", "fail", "raises"}
 _CHECKING |= {"validate", "ensure", "must"}
@@ -79,12 +81,16 @@ def meanings(use: Use, scope: Scope, variables: Variables) -> list[Symbol]:
     return scope.resolver.members(holder).get(use.name, []) if holder else []
 
 
-def checks_something(body: Snippet, scope: Scope, variables: Variables, depth: int = 4) -> bool:
+def checks_something(body: Snippet, scope: Scope, variables: Variables, depth: int = 0) -> bool:
     """It asserts or raises, itself or in what it calls. Of a library's function we have only the name."""
+    # Much of a product's code raises on bad input, which does not make it a check.
+    raising_counts = depth == 0 or (depth == 1 and not re.search(r"\breturn [^;]", body.text))
     for statement in body.statements:
-        if _CONSTANT.match(statement.text) or "PendingException" in statement.text:
+        if _CONSTANT.match(statement.text) or is_pending(statement.text):
             continue
-        if any(n.type in ("assert_statement", "raise_statement", "throw_statement") for n in statement.nodes):
+        kinds = {node.type for node in statement.nodes}
+        raises = kinds & {"raise_statement", "throw_statement"}
+        if "assert_statement" in kinds or (raises and (raising_counts or "Assertion" in statement.text)):
             return True
         if any(_calls_check(call, scope, {**variables, **body.declared}, depth) for call in statement.calls):
             return True
@@ -92,19 +98,19 @@ def checks_something(body: Snippet, scope: Scope, variables: Variables, depth: i
 
 
 def _calls_check(call: Use, scope: Scope, variables: Variables, depth: int) -> bool:
-    written = [each for each in meanings(call, scope, variables) if each.code]
     if call.name == "execute_steps":
         return any(re.search(r"\bthen\b", argument, re.IGNORECASE) for argument in call.arguments or ())
     if not _CHECKING.isdisjoint(words(call.name)):
         return True
-    return depth > 0 and any(
+    return depth < DEEPEST_CHECK and any(
         checks_something(
             each.body,
             scope.resolver.scope(each.file, each.owner),
             {argument.name: argument.type for argument in each.arguments},
-            depth - 1,
+            depth + 1,
         )
-        for each in written
+        for each in meanings(call, scope, variables)
+        if each.code
     )
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bddassist.glue.code.snippet import Use
 from bddassist.glue.code.symbols import Symbol
-from bddassist.glue.drafting.adapting import adapted
+from bddassist.glue.drafting.adapting import adapted, without_message
 from bddassist.glue.drafting.calling import arguments_for, statement_for
 from bddassist.glue.drafting.checks import checks_something, review, review_names
 from bddassist.glue.drafting.evidence import Evidence
@@ -14,11 +14,16 @@ from bddassist.glue.drafting.explorer import siblings, uses_of
 from bddassist.glue.drafting.piece import Body, Statement
 from bddassist.glue.drafting.ranking import Ranking
 from bddassist.glue.drafting.site import Site
+from bddassist.glue.names import content_words
 
 CALLS_TRIED = 10
 SWAPS_TRIED = 3
 MOVES = 4
-LEAST_GAIN = 0.01  # a change must earn its place: code that a person wrote hangs together
+# Code that a person wrote hangs together, so the nearest step's has a lead, and each change has a cost.
+LEAD = 0.07
+CHANGE_COST = 0.02
+FLAW = 0.03  # of each guess and each unused value
+LEAST_CHANCE = 0.3  # of a call that joins others
 
 
 def compose(evidence: Evidence, ranking: Ranking) -> list[Body]:
@@ -44,12 +49,12 @@ class _Composer:
         for body in (*self.adapted, *(Body(self.site, (each,)) for each in self.calls)):
             if body.statements:
                 yield body, self.score(body)
-                for _ in range(MOVES):
+                for moves in range(1, MOVES + 1):
                     better = max(self.changes(body), key=self.score, default=body)
-                    if self.score(better) < self.score(body) + LEAST_GAIN:
+                    if self.score(better) < self.score(body) + CHANGE_COST:
                         break
                     body = better
-                    yield body, self.score(body)
+                    yield body, self.score(body) - moves * CHANGE_COST
 
     def score(self, body: Body) -> float:
         codes = [each.code for each in body.statements]
@@ -57,21 +62,37 @@ class _Composer:
         checks = self.site.step.type != "then" or any(map(self._is_check, body.statements))
         at_home = self.evidence.homes[self.site.file]
         fit = self.ranking.expected_f1(*codes) * (0.9 + 0.1 * at_home)
-        return fit - 0.02 * (len(body.guesses) + unused) - (not checks) - (not codes)
+        if body.basis:
+            kept = min(1, len(codes) / len(body.basis.function.body.statements))
+            fit += LEAD * kept * self.evidence.nearness(body.basis)
+        return fit - FLAW * (len(body.guesses) + unused) - (not checks) - (not codes)
 
     def changes(self, body: Body) -> Iterator[Body]:
-        used = {use.key for each in body.statements for use in uses_of(each.code)}
         for at, statement in enumerate(body.statements):
             yield body.without([statement])
             for other in self._swaps(statement, body):
                 yield body.with_statement(at, other, replacing=True)
         for statement in (*self.calls, *self.borrowed):
-            if not used.issuperset(use.key for use in uses_of(statement.code)):
+            if self._may_join(statement, body):
                 yield body.with_statement(self._place_for(statement, body), statement)
+
+    def _may_join(self, statement: Statement, body: Body) -> bool:
+        """One method on two objects, or one value in two calls, would be alternatives rather than parts."""
+        used = {use.name for each in body.statements for use in uses_of(each.code)}
+        new = [use.key for use in uses_of(statement.code) if use.name not in used]
+        values = statement.code.free & {value.name for value in self.site.values}
+        is_of_a_then = self._is_check(statement) or (statement.source and statement.source.type == "then")
+        return (
+            bool(is_of_a_then or self.site.step.type != "then")
+            and max((self.ranking.calls.get(key, 0) for key in new), default=0) >= LEAST_CHANCE
+            and not statement.guesses
+            and not any(values & each.code.free for each in body.statements)
+        )
 
     @cached_property
     def adapted(self) -> list[Body]:
-        return [adapted(example, self.site) for example in self.evidence.nearest]
+        own = ((each, each.function.body) for each in self.evidence.nearest)
+        return [adapted(each, code, self.site) for each, code in (*self.evidence.analogues.items(), *own)]
 
     @cached_property
     def calls(self) -> list[Statement]:
@@ -117,6 +138,7 @@ class _Composer:
                     for each in siblings(use, self.site.scope, variables, self.site)
                     if (chance := self.ranking.calls.get((use.subject, each.name), 0))
                     > self.ranking.calls.get(use.key, 0)
+                    and not self.evidence.words.isdisjoint(content_words(each.name))
                 }
                 for symbol in sorted(likelier, key=lambda each: -likelier[each])[:SWAPS_TRIED]:
                     other = self._with_member(statement, use, symbol)
@@ -126,9 +148,9 @@ class _Composer:
 
     def _with_member(self, statement: Statement, use: Use, symbol: Symbol) -> Statement:
         code = statement.code
-        if use.arguments is None:  # a property is often named twice: in the check and in its message
+        if use.arguments is None:
             edits = [(each.span, symbol.name) for each in code.uses if each.key == use.key]
-            return Statement(code.replaced(edits), statement.source, statement.guesses)
+            return Statement(without_message(code.replaced(edits)), statement.source, statement.guesses)
         arguments, guesses = arguments_for(symbol, self.site, list(self.site.values))
         if guesses and symbol.takes(len(use.arguments)):
             arguments, guesses = list(use.arguments), (f"{symbol.name} has the arguments of {use.name}.",)

@@ -9,6 +9,7 @@ from bddassist.glue.drafting.checks import review
 from bddassist.glue.drafting.graph import Means, Work, draft_body
 from bddassist.glue.drafting.installing import installed
 from bddassist.glue.drafting.piece import Body, Statement
+from bddassist.glue.names import content_words
 from bddassist.glue.queue import MissingStep
 from bddassist.glue.revision import Revision
 from bddassist.glue.stubs import with_stubs
@@ -24,6 +25,7 @@ LABELS: dict[Author, str] = {
     "developer": "Edited by you.",
     "nobody": "No code was drafted: nothing that was found passes the checks. It stays a stub.",
 }
+WEAK = "Little in the project speaks for this code, so it is only a starting point."
 LIKELY = 0.5  # an expected F1 from which the evidence says more than a model that ignores it
 
 
@@ -47,9 +49,16 @@ class StepDraft:
         if not self.body:
             return self.notes
         found = review(self.body.code, self.body.site)
-        is_weak = self.author == "adaptation" and self.work.ranking.expected_f1(self.body.code) < LIKELY
-        weak = ["Nothing in the project matches this step well, so this is only a starting point."] * is_weak
+        weak = [WEAK] * (self.author != "developer" and self._is_weak(self.body))
         return (*weak, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
+
+    def _is_weak(self, body: Body) -> bool:
+        """The evidence is thin, or the code and the steps it comes from leave most of our words unsaid."""
+        ours = content_words(self.missing.step.own_words)
+        said = set(content_words(body.code.text)).union(*(each.words for each in body.sources))
+        return self.work.ranking.expected_f1(body.code) < LIKELY or len(said.intersection(ours)) * 2 < len(
+            ours
+        )
 
     @property
     def sources(self) -> tuple[tuple[str, str], ...]:

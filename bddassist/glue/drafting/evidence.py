@@ -9,7 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bddassist.glue.code.snippet import Snippet
 from bddassist.glue.code.symbols import Symbol
+from bddassist.glue.drafting.analogy import analogous
 from bddassist.glue.drafting.checks import meanings
 from bddassist.glue.drafting.explorer import Key, Reach, siblings, uses_of
 from bddassist.glue.drafting.similar import Example
@@ -32,6 +34,8 @@ class Candidate:
     users: list[Example] = field(default_factory=list)  # the steps that make this call
     home: float = 0  # the likelihood that the step's file has it in reach
     beside: float = 0  # the weight of the examples that use another member of the same object
+    analogy: float = 0  # the weight of the examples whose calls, put in our words, give this one
+    outdated: float = 0  # and of those that make it, but would not in our words
 
 
 class Evidence:
@@ -53,7 +57,7 @@ class Evidence:
     def candidates(self) -> list[Candidate]:
         found: dict[Key, Candidate] = {}
         for example in self.examples:
-            for key in {use.key for use in uses_of(example.function.body)}:
+            for key in dict.fromkeys(use.key for use in uses_of(example.function.body)):
                 found.setdefault(key, Candidate(key)).users.append(example)
         for site, reach in self.reach.items():
             for key, each in reach.items():
@@ -62,6 +66,12 @@ class Evidence:
                 candidate.home += self.homes[site.file]
         for example in self.nearest if any(self.reach.values()) else ():
             self._add_siblings(example, found)
+        for example, code in self.analogues.items():
+            old, new = ({use.key: None for use in uses_of(each)} for each in (example.function.body, code))
+            for key in (key for key in new if key not in old):
+                found.setdefault(key, Candidate(key)).analogy += self._wide[example]
+            for key in (key for key in old if key not in new):
+                found[key].outdated += self._wide[example]
         ranked = sorted(found.values(), key=lambda each: -self._promise(each))
         return ranked[:MOST_CANDIDATES]
 
@@ -73,6 +83,7 @@ class Evidence:
             example: example.score
             + 0.25 * self._overlap(example.words)
             + 0.15 * ((example.type == "then") == (step.type == "then"))
+            + 0.05 * (example.type == step.type)
             + 0.04 * (len(example.definition.pattern.slots) == len(step.parameters))
             + 0.15 * self.homes.get(example.function.file, 0)
             for example in self.examples
@@ -82,6 +93,17 @@ class Evidence:
     def nearest(self) -> list[Example]:
         written = (example for example in self.examples if example.function.code)
         return sorted(written, key=lambda example: -self.closeness[example])[:NEAREST]
+
+    def nearness(self, example: Example) -> float:
+        """1 for the nearest, and falling fast."""
+        return self._wide[example] / self._wide[self.nearest[0]]
+
+    @cached_property
+    def analogues(self) -> dict[Example, Snippet]:
+        """The nearest steps' code with other names of the project, which only the explorer knows."""
+        examples = self.nearest if any(self.reach.values()) else ()
+        found = {each: analogous(each, self.site) for each in examples}
+        return {each: code for each, code in found.items() if code.text != each.function.code}
 
     def features(self, encoder: Encoder) -> dict[str, NDArray[np.float64]]:
         """A column for each kind of evidence, and in it a number for each candidate."""
@@ -125,6 +147,8 @@ class Evidence:
             "unused": self._is_unused(candidate),
             "home": math.sqrt(candidate.home),
             "beside": math.sqrt(min(1, candidate.beside)),
+            "analogy": math.sqrt(candidate.analogy),
+            "outdated": math.sqrt(candidate.outdated),
             "object_vote": self._object_votes[subject] ** 0.5 if subject else 0,
             "no_object": not subject,
             "name_said": self._weight(own & said) / (self._weight(own) or 1),
@@ -157,7 +181,7 @@ class Evidence:
     def _promise(self, candidate: Candidate) -> float:
         votes = sum(self._wide[user] + self._home_weights[user] for user in candidate.users)
         match = self._overlap(content_words(candidate.key[1]))
-        return 5 * votes + (candidate.home + candidate.beside + 0.02) * (
+        return 5 * (votes + candidate.analogy) + (candidate.home + candidate.beside + 0.02) * (
             match + 0.03 * bool(candidate.symbol and candidate.symbol.code)
         )
 

@@ -27,6 +27,8 @@ def installed(revision: Revision, missing: MissingStep, body: Body) -> tuple[Rev
     throws = any("throws" in symbol.marks for symbol in called)
     text = editing.with_body(revision.text(site.file) or "", site.stub.line, body.code.text, language)
     text = editing.with_signature(text, site.stub.line, language, found.fixtures, throws)
+    if option := _target_fixture(body, site):
+        text = editing.with_decorator_option(text, site.stub.line, option)
     text = editing.without_unused_import(
         editing.with_imports(text, found.imports, language), "PendingException"
     )
@@ -35,6 +37,18 @@ def installed(revision: Revision, missing: MissingStep, body: Body) -> tuple[Rev
     if not written or not binds(revision.project, [written], missing):
         raise UserError(f"With this code, “{missing.title}” would not get its lines.", "Change the code.")
     return revision, written
+
+
+def _target_fixture(body: Body, site: Site) -> str:
+    """In pytest-bdd, what a step returns becomes the fixture that its model's result does."""
+    returning = (each.source for each in body.statements if each.code.text.startswith("return "))
+    options = (site.codebase.target_fixture(each.function) for each in returning if each)
+    name = next(filter(None, options), None)
+    return (
+        f'target_fixture="{name}"'
+        if name and site.stub and not site.codebase.target_fixture(site.stub)
+        else ""
+    )
 
 
 def _moved(revision: Revision, stub: Definition, file: str) -> tuple[Revision, Definition | None]:

@@ -19,6 +19,7 @@ class Statement:
 class Body:
     site: Site
     statements: tuple[Statement, ...]
+    basis: Example | None = None  # the step whose code it began as
 
     @property
     def code(self) -> Snippet:

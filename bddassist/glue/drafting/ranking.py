@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bddassist.glue.code.codebase import CONTEXT_NAMES
 from bddassist.glue.code.snippet import Snippet
 from bddassist.glue.drafting.evidence import Evidence
 from bddassist.glue.drafting.explorer import Key, uses_of
@@ -22,7 +23,7 @@ class Ranking:
         self.calls = dict(sorted(calls.items(), key=lambda item: -item[1]))
         by_name: dict[str, list[float]] = defaultdict(list)
         for key, probability in self.calls.items():
-            for name in filter(str.isidentifier, set(key)):
+            for name in _telling(key):
                 by_name[name].append(probability)
         # Calls on one object tend to come together, so further ones add less than independent ones would.
         self.names = {
@@ -32,9 +33,7 @@ class Ranking:
 
     def expected_f1(self, *statements: Snippet) -> float:
         """Of the names of the methods and receivers in the code, against those that the right code has."""
-        names = {
-            name for each in statements for use in uses_of(each) for name in use.key if name.isidentifier()
-        }
+        names = {name for each in statements for use in uses_of(each) for name in _telling(use.key)}
         hits = sum(self.names.get(name, 0) for name in names)
         return 2 * hits / (len(names) + max(self._expected, 1))
 
@@ -51,6 +50,11 @@ def probabilities(
         return np.zeros(0)
     logits = np.sum([weights[name] * column for name, column in features.items()], axis=0) + weights["bias"]
     return np.asarray(1 / (1 + np.exp(-logits)))
+
+
+def _telling(key: Key) -> set[str]:
+    """Every behave step uses its context, so that says nothing for any of them."""
+    return {name for name in key if name.isidentifier() and name not in CONTEXT_NAMES}
 
 
 @cache

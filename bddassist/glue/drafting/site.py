@@ -82,6 +82,10 @@ class Site:
         found = dict.fromkeys(_PYTEST_FIXTURES, UNKNOWN)
         for definition in self.project.definitions:
             found |= dict.fromkeys(self._fixtures_of(definition), UNKNOWN)
+        for definition in self.project.definitions:
+            function = self.codebase.function_at(definition.file, definition.line)
+            if function and (name := self.codebase.target_fixture(function)):
+                found[name] = function.type
         for file, source in self.codebase.sources.items():
             is_shared = file == self.file or not file.rpartition("/")[2].startswith("test_")
             if is_shared and "fixture" in source.text:

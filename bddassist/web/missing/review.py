@@ -13,7 +13,7 @@ from bddassist.agent.guide import listed
 from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_steps
 from bddassist.glue.drafting.graph import Means
 from bddassist.glue.queue import MissingStep
-from bddassist.glue.trial import MOST_RUNS, try_out
+from bddassist.glue.trial import MOST_REPAIRS, try_out
 from bddassist.running.results import Run
 from bddassist.scenarios.changes import Change
 from bddassist.web import roles, services
@@ -114,7 +114,7 @@ def _decision(review: Review, is_ready: bool) -> None:
         tries = can_run and st.button("Run on a copy", icon=":material/play_arrow:", disabled=not is_ready)
         repairs = can_run and st.checkbox(
             "and run repairs",
-            help=f"If it fails, up to {MOST_RUNS - 1} other drafts are run before you see them.",
+            help=f"If it fails, up to {MOST_REPAIRS} other drafts are run before you see them.",
         )
         st.button("Reject", type="tertiary", on_click=st.session_state.pop, args=(OPENED, None))
     if can_run and project.interpreter_named_by:
@@ -124,7 +124,7 @@ def _decision(review: Review, is_ready: bool) -> None:
     if tries and is_ready:
         roles.require_developer()
         with st.spinner("Running on a copy of the project…"):
-            trial = try_out(review.drafts, MOST_RUNS if repairs else 1)
+            trial = try_out(review.drafts, repairs=repairs)
         review.drafts, review.run, review.version = trial.drafts, trial.run, review.version + 1
         st.rerun()
 

@@ -1,0 +1,186 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from bddassist.cli.main import main
+from bddassist.glue.drafting import prompts
+from bddassist.glue.drafting.checks import CHECKS_NOTHING
+from bddassist.glue.drafting.drafts import draft_steps
+from bddassist.glue.drafting.graph import PROMPT_TOKENS, Means
+from bddassist.glue.queue import missing_steps, together, undefined_steps
+from bddassist.glue.stubs import plan_stubs
+from bddassist.glue.trial import try_out
+from bddassist.workspace import Workspace
+from step_index.errors import UserError
+from tests.glue.projects import JAVA, JAVA_API, KETTLE, KETTLE_PYTEST
+
+
+class Scripted:
+    """Gives the developer agent's answers in turn, and the last one from then on."""
+
+    def __init__(self, *answers):
+        self.answers, self.asked = list(answers), []
+
+    def complete(self, system, prompt, **_):
+        self.asked.append((system, prompt))
+        if system == prompts.INTERPRETER:
+            return "It does what it says."
+        answer = self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+def drafted(root, model=None):
+    workspace = Workspace(root)
+    queue = missing_steps(workspace.project)
+    means = Means(workspace.index, workspace.encoder, model)
+    return draft_steps(workspace.project, together(queue, queue), means)
+
+
+def scenario(*lines):
+    return "Feature: New\n  Scenario: New\n" + "".join(f"    {line}\n" for line in lines)
+
+
+@pytest.fixture
+def kettle(make):
+    return lambda *lines: make(KETTLE | {"features/new.feature": scenario(*lines)})
+
+
+def snapshot(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("as_stubs", [False, True])
+def test_a_scenarios_steps_are_drafted_from_the_projects_symbols(kettle, runner, as_stubs):
+    root = kettle("Given the kettle holds 5 cups", "When I pour 2 cups", "Then the kettle has 3 cups")
+    if as_stubs:
+        project = Workspace(root).project
+        plan_stubs(project, undefined_steps(project)).revision.change.apply(root)
+    before = snapshot(root)
+    drafts = drafted(root)
+    assert [step.code for step in drafts.steps] == [
+        "context.kettle.pour(cups)",
+        "assert context.kettle.cups == cups",
+    ]
+    assert {step.author for step in drafts.steps} == {"adaptation"}
+    assert ("Kettle.pour(cups)", "kettle.py:11") in drafts.steps[0].sources
+    assert try_out(drafts).run.passed
+    assert snapshot(root) == before
+    drafts.change.apply(root)
+    assert runner(root, "behave").returncode == 0
+
+
+def test_a_negated_check_is_turned_round(kettle):
+    [step] = drafted(kettle("Then the kettle is not boiling")).steps
+    assert step.code == "assert not context.kettle.is_boiling"
+
+
+def test_a_step_unlike_all_others_is_not_passed_off_as_sure(kettle):
+    [step] = drafted(kettle("When an invoice is emailed to the auditor")).steps
+    assert not step.body or "only a starting point" in step.doubts[0]
+
+
+def test_pytest_bdd_code_gets_its_fixtures_and_gives_its_own(make):
+    lines = "Given a travel kettle", "When I pour 2 cups"
+    drafts = drafted(make(KETTLE_PYTEST | {"tests/new.feature": scenario(*lines)}))
+    assert '+@given("a travel kettle", target_fixture="kettle")' in drafts.change.diff
+    assert "(kettle, cups):\n+    kettle.pour(cups)" in drafts.change.diff
+    assert try_out(drafts, repairs=False).run.passed
+
+
+def test_java_code_stands_beside_its_objects_and_compiles(make):
+    lines = 'When I log in as "ann"', "When I remove 2 items from the cart", "Then the cart has a total of 3"
+    root = make(JAVA | JAVA_API | {"src/test/resources/shop/new.feature": scenario(*lines)})
+    drafts = drafted(root)
+    assert [step.code for step in drafts.steps] == [
+        "cart.removeItems(items);",
+        "Check.same(total, cart.getTotal());",
+    ]
+    assert drafts.change.files == ("src/test/java/shop/CartSteps.java",)
+    assert "PendingException" not in drafts.change.diff
+    assert try_out(drafts).run.outcome == "manual"
+    drafts.change.apply(root)
+    if shutil.which("javac"):
+        subprocess.run(["javac", "-d", root / "out", *root.rglob("*.java")], check=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "doubt"),
+    [
+        ("assert context.kettle.cupz == cups", "Kettle has no “cupz”. The nearest names are cups"),
+        ("assert context.teapot.cups == cups", "Nothing sets “context.teapot”"),
+        ("assert count(context.kettle) == cups", "“count” is not defined"),
+        ("assert context.kettle.pour() == cups", "“pour” is given 0 arguments, but it is pour(cups)"),
+        ("assert context.kettle.cups == 3", "The value “cups” is not used"),
+    ],
+)
+def test_what_the_project_lacks_is_told(kettle, code, doubt):
+    drafts = drafted(kettle("Then the kettle has 3 cups")).edited(0, code)
+    assert any(doubt in each for each in drafts.steps[0].doubts)
+    assert code in drafts.change.diff
+
+
+def test_edited_code_gets_its_imports_but_must_parse_and_check(kettle):
+    drafts = drafted(kettle("Then the kettle has 3 cups"))
+    edited = drafts.edited(0, "assert math.isclose(Kettle().cups, cups)")
+    assert {"+import math", "+from kettle import Kettle"} <= set(edited.change.diff.splitlines())
+    assert "import math" not in edited.edited(0, "assert cups").change.diff
+    for code in ("pass", "assert True", "context.kettle.pour(cups)", "# assert cups\nprint(cups)"):
+        with pytest.raises(UserError, match=CHECKS_NOTHING):
+            drafts.edited(0, code)
+    for code in ("assert (", ""):
+        with pytest.raises(UserError, match="The code is"):
+            drafts.edited(0, code)
+
+
+def test_the_model_looks_things_up_and_repairs_its_code(kettle):
+    right = "```python\ndef step(context, cups):\n    context.kettle.pour(cups)\n    print(cups)\n```"
+    model = Scripted("SHOW context.kettle.pour", "context.kettle.tip(cups)", right)
+    [step] = drafted(kettle("When I pour 2 cups"), model).steps
+    assert (step.author, step.code) == ("model", "context.kettle.pour(cups)\nprint(cups)")
+    interpreting, first, second, third = (prompt for _, prompt in model.asked)
+    assert "Scenario: New" in interpreting and "context." not in interpreting
+    assert "It does what it says." in first and "self.cups -= cups" not in first
+    assert "self.cups -= cups" in second
+    assert "Kettle has no “tip”" in third
+    assert 0 < step.work.tokens <= PROMPT_TOKENS
+
+
+@pytest.mark.parametrize("answer", ["print(cups)", "FIND cups", "", UserError("It is down.", "Start it.")])
+def test_a_model_that_fails_leaves_the_adapted_draft(kettle, answer):
+    [step] = drafted(kettle("Then the kettle has 3 cups"), Scripted(answer)).steps
+    assert (step.author, step.code) == ("adaptation", "assert context.kettle.cups == cups")
+
+
+def test_a_failure_on_the_copy_is_repaired_and_later_steps_see_earlier_code(kettle):
+    root = kettle("Given the kettle holds 5 cups", "When I pour 2 cups", "Then the kettle has 3 cups")
+    check = "assert context.kettle.cups == cups, context.kettle.cups"
+    model = Scripted("context.kettle.pour(cups + 1)", check, check, "context.kettle.pour(cups)")
+    drafts = drafted(root, model)
+    assert "pour(cups + 1)" in model.asked[-1][1]
+    assert not try_out(drafts, repairs=False).run.passed
+    trial = try_out(drafts)
+    assert trial.run.passed and "cups + 1" not in trial.drafts.change.diff
+    assert any("“the kettle has 3 cups” stopped with" in prompt for _, prompt in model.asked)
+
+
+def test_a_real_model_gives_code_that_passes_the_checks(kettle, language_model):
+    [step] = drafted(kettle("When I pour 2 cups"), language_model).steps
+    assert step.work.tokens and step.work.answers
+    assert "context.kettle.pour(" in step.code
+
+
+def test_the_command_writes_only_what_is_accepted_and_passes(kettle, capsys):
+    root = kettle("Given the kettle holds 5 cups", "When I pour 2 cups", "Then the kettle has 9 cups")
+    before, command = snapshot(root), ["glue", "--project", str(root), "--llm", "off"]
+    assert main([*command, "pour"]) == 1
+    assert "without a language model" in capsys.readouterr().out
+    assert main([*command, "fly"]) == 2
+    assert main([*command, "--run", "--write", "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["run"]["outcome"] == "failed"
+    assert snapshot(root) == before
+    assert main([*command, "new.feature", "--write"]) == 0
+    assert not missing_steps(Workspace(root).project)

@@ -1,0 +1,62 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.driver import settle
+
+FEATURE = """Feature: Pit stop
+  Scenario: A <b>dry</b> tank
+    Given the tank is empty
+    When the pit crew refuels 7 litres
+    Then 7 litres of fuel are left
+"""
+
+
+@pytest.fixture
+def pit_stop(app):
+    """A scenario with an undefined line. The project is put back afterwards."""
+    steps = {path: path.read_bytes() for path in (app.folder / "features" / "steps").glob("*.py")}
+    file = app.folder / "features" / "pit_stop.feature"
+    file.write_text(FEATURE, encoding="utf-8")
+    yield lambda: "".join(path.read_text("utf-8") for path, old in steps.items() if path.read_bytes() != old)
+    file.unlink()
+    for path, old in steps.items():
+        path.write_bytes(old)
+
+
+def click(page, name):
+    settle(page)
+    page.get_by_role("button", name=name).first.click()
+
+
+def test_a_draft_is_edited_tried_and_accepted(page, app, pit_stop):
+    page.goto(f"{app.url}/missing")
+    expect(page.locator(".wanted")).to_contain_text("A <b>dry</b> tank")
+    click(page, "Draft the code")
+    code = page.get_by_role("textbox", name="Code")
+    expect(page.get_by_text("without a language model")).to_be_visible()
+    code.fill("context.car.refuel(litres")
+    code.blur()
+    expect(page.locator(".note.error")).to_contain_text("not valid Python")
+    expect(page.get_by_role("button", name="Accept")).to_be_disabled()
+    code.fill("context.car.refuel(float(litres))")
+    code.blur()
+    expect(page.locator(".diff")).to_contain_text("refuel(float(litres))")
+    click(page, "Run on a copy")
+    expect(page.locator(".run.passed")).to_be_visible()
+    assert not pit_stop()
+    click(page, "Accept")
+    expect(page.locator(".note.success")).to_contain_text("Written to")
+    assert "refuel(float(litres))" in pit_stop()
+    expect(page.locator(".wanted")).to_have_count(0)
+
+
+def test_a_rejected_draft_writes_nothing_and_a_stub_stays_in_the_queue(page, app, pit_stop):
+    page.goto(f"{app.url}/missing")
+    click(page, "Draft the code")
+    click(page, "Reject")
+    expect(page.locator(".wanted .badge")).to_have_text("undefined")
+    assert not pit_stop()
+    click(page, "Make stubs")
+    click(page, "Write 1 stub")
+    expect(page.locator(".wanted .badge")).to_have_text("stub")
+    assert "NotImplementedError" in pit_stop()
