@@ -6,7 +6,7 @@ from bddassist.matching.results import Candidate, Match, Value
 from bddassist.scenarios.parts import Step
 from bddassist.scenarios.templates import bind, template_of
 from step_index.errors import UserError
-from step_index.model import Definition
+from step_index.model import Definition, StepType
 
 ALTERNATIVES = 3
 SEEN_VALUES = 8
@@ -74,6 +74,15 @@ def bound(turn: Turn, step: Step) -> Candidate | None:
     if found.definition is None or turn.workspace.index.entry(found.definition.id) is None:
         return None
     return turn.workspace.matcher.candidate(found.definition, step.type, found.values)
+
+
+def require_type(turn: Turn, definition_id: str, type: StepType) -> None:
+    definition = definition_of(turn, definition_id)
+    if definition.type and not definition.serves(type):
+        raise UserError(
+            f"The project has that step only as a {definition.type.capitalize()}.",
+            f"Say “{type} …” to look for another.",
+        )
 
 
 def undefined_steps(turn: Turn) -> frozenset[int]:

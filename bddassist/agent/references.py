@@ -25,6 +25,10 @@ _PLACE = re.compile(
     rf"|(?:\b{_NOUN} |\b(?:and|with|to) |^)(?P<cardinal>{_CARDINAL})\b"
 )
 _TYPE = re.compile(r"(?i)\b(?:the|that|this|my|first|second|third|last) (given|when|then)\b")
+_SPAN = re.compile(
+    r"(?i)\b(?:steps|lines) (\d{1,3}) ?(?:to|through|[-–]) ?(\d{1,3})\b"
+    r"|\b(?:everything|all(?: the)? steps|the steps) (?:after|below) (?:step |line )?(\d{1,3})\b"
+)
 _TOPIC = re.compile(
     r"(?i)\b(?:about|where|saying|mention\w*|that says)\s+(?!else)(.+)"
     r"|\bthe (?!(?:same|wrong|whole|current|other)\b)((?:\w+ ){1,3})(?:steps?|lines?|one|check|bit|part)\b"
@@ -80,6 +84,9 @@ def numbered_steps(turn: Turn) -> Sequence[Step]:
 
 def steps_named(turn: Turn, text: str, steps: Sequence[Step]) -> list[int]:
     """Empty if the words only point ("it", "that step") or name no step."""
+    if span := _SPAN.search(text):
+        first, last = (int(span[1]) - 1, int(span[2])) if span[1] else (int(span[3]), len(steps))
+        return list(range(first, last))
     if kind := _TYPE.search(text):
         typed = [index for index, step in enumerate(steps) if step.type == TYPES[kind[1].lower()]]
         if not typed:

@@ -9,7 +9,7 @@ from bddassist.agent.offers import bound, line_of, sure_line
 from bddassist.agent.pending import Line
 from bddassist.agent.sentences import BULLET, TYPES, quotes_hidden, split_keyword, subject, without_asides
 from bddassist.agent.turn import Turn
-from bddassist.matching.results import Context, Match
+from bddassist.matching.results import Candidate, Context, Match
 from bddassist.scenarios.parts import Step
 from step_index.errors import UserError
 from step_index.model import StepType
@@ -44,12 +44,21 @@ def read_lines(
     return reader.lines
 
 
-def read_line(turn: Turn, text: str, like: Step | None = None, near: StepType | None = None) -> Line:
-    """Exactly one step. One that replaces `like` keeps its table and the values that are not given anew."""
+def read_line(
+    turn: Turn,
+    text: str,
+    like: Step | None = None,
+    near: StepType | None = None,
+    old: Candidate | None = None,
+) -> Line:
+    """Exactly one step. One that replaces `like` keeps its table and the values that are not given anew.
+
+    `old` is what `like` stands for, where its text cannot tell that a <name> is a value still missing.
+    """
     reader = _Reader(turn, turn.context)
     wish = reader.wish(text, like.type if like else near)
     match = reader.find(wish)
-    old = bound(turn, like) if like else None
+    old = old or (bound(turn, like) if like else None)
     if like is None or old is None:
         return reader.line(wish, match)
     matcher, best = turn.workspace.matcher, match.candidates[0] if match.status != "missing" else None

@@ -103,7 +103,8 @@ class Turn:
     def begin(self, drafts: Sequence[Draft], change: str) -> None:
         """Goes on to other scenarios. Unsaved ones stay in the list of chats."""
         if self.state.work.is_unsaved:
-            kept = Chat(self.chat.root, State(work=self.state.work, serials=self.state.serials))
+            state = State(work=self.state.work, serials=self.state.serials)
+            kept = Chat(self.chat.root, state, owner=self.chat.owner)
             Turn(self.workspace, kept).say("Here is the scenario that you had not saved.")
             kept.write()
             self.say(f"“{self.chat.title}” was not saved, so I have kept it in your list of chats.")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from bddassist.agent.conversation import Conversation
-from bddassist.agent.events import Entry, Reply
+from bddassist.agent.events import Entry, Reply, Trouble
 from bddassist.agent.store import list_chats
 from bddassist.agent.terminal import event_lines, pending_lines, printable
 from bddassist.cli.options import add_llm_option
@@ -40,9 +40,13 @@ def run(options: Namespace) -> int:
         return 0
     if options.resume == "" and not stored:
         raise UserError("This project has no chat to go on with.", "Leave out --resume to start one.")
-    loader = ModelLoader(options.llm)
+    loader, told = ModelLoader(options.llm), ""
     if options.llm != "auto":  # a model asked for by name is worth waiting for
-        loader.wait()
+        try:
+            loader.wait()
+        except UserError as error:  # the chat goes on without it
+            told = str(error)
+            _print([told, ""])
     chat = Conversation(
         workspace, lambda: loader.model, stored[0].id if options.resume == "" else options.resume
     )
@@ -52,7 +56,19 @@ def run(options: Namespace) -> int:
     with ThreadPoolExecutor(1) as worker:
         for message in _typed(chat) if sys.stdin.isatty() else _piped(sys.stdin):
             _await(chat, worker.submit(_answer, chat, message))
+            last = chat.entries[-3:]
+            if any(isinstance(e.event, Trouble) and e.event.cause in loader.status.message for e in last):
+                told = loader.status.message
+            told = _tell_fault(loader, told)
     return 0
+
+
+def _tell_fault(loader: ModelLoader, told: str) -> str:
+    """Says once why there is no model. Returns what has been told."""
+    fault = loader.status.message if loader.status.state == "failed" else ""
+    if fault and fault != told:
+        _print([fault, ""])
+    return fault
 
 
 def _answer(chat: Conversation, message: str) -> None:

@@ -53,3 +53,12 @@ def test_the_terminal_reads_lines_until_they_end_and_resumes(root, monkeypatch, 
     assert "Shut (not saved)" in terminal("", "--list")
     assert "Saved in shut.feature" in terminal("yes\nsave\nyes\n", "--resume")
     assert "Given the shop is closed" in features(root)["shut.feature"]
+
+
+def test_the_terminal_goes_on_without_a_model_that_is_damaged(root, tmp_path, monkeypatch, capsys):
+    (model := tmp_path / "damaged.gguf").write_bytes(b"not a model")
+    monkeypatch.setattr("sys.stdin", io.StringIO("given the shop is closed\nyes\n"))
+    assert main(["chat", "--llm", str(model), "--project", str(root)]) == 0
+    printed = capsys.readouterr().out
+    assert "I have added" in printed and printed.count(printed.splitlines()[0]) == 1
+    assert "damaged.gguf" in printed or "llama.cpp is not installed" in printed

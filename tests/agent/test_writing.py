@@ -3,6 +3,7 @@
 import pytest
 
 from bddassist.agent.operations import answers, details, history
+from bddassist.agent.operations.steps import offer
 from bddassist.agent.pending import Card, Proposal
 from bddassist.agent.terminal import pending_lines
 from tests.agent.conftest import SALE, Tester, features
@@ -42,6 +43,17 @@ def test_another_request_replaces_the_one_that_waits_and_says_so(chat):
     assert chat.steps == [CLOSED]
 
 
+def test_rewording_leaves_a_missing_value_missing(chat, workspace):
+    chat.do(offer, next(each.id for each in workspace.project.definitions if each.function == "buy"))
+    chat.do(answers.reword, '"Bo" buys')
+    assert chat.pending.line.missing and not chat.draft.placeholders
+
+
+def test_a_step_without_code_can_change_its_keyword(sale):
+    sale.say("then a zeppelin photographs Saturn", "keep my words", "make the last step a When")
+    assert sale.steps[-1] == "When a zeppelin photographs Saturn"
+
+
 def test_a_late_given_goes_before_the_when(sale):
     sale.say(CLOSED, "yes")
     assert sale.steps == [STOCK, CLOSED, BUYING, BILL]
@@ -60,6 +72,10 @@ def test_a_late_given_goes_before_the_when(sale):
         (["remove the weather step"], SALE),
         (["remove step 9"], SALE),
         (["delete step 2", "no, bring it back"], SALE),
+        (["delete everything after step 1"], [STOCK]),
+        (["remove steps 1 to 3", "undo"], SALE),
+        (["repeat step 2", "yes"], [*SALE, BUYING]),
+        (["step 2 should be a Given"], SALE),
         (["swap steps 2 and 3"], [STOCK, BILL, BUYING]),
         (["remove step 1", "remove step 1", "undo twice", "redo"], [BUYING, BILL]),
         (["start over", "undo"], SALE),
@@ -168,28 +184,28 @@ def test_cautions_and_doubts_are_shown(chat):
     chat.say(STOCK)
     line = chat.pending.line
     blank = line.offer.blanks[0].changed(doubtful=True, note="“dozens” is taken as 10")
-    offer = line.offer.changed(blanks=(blank,), caution="Another step takes this line.")
-    shown = "\n".join(pending_lines(Card(line=line.changed(offers=(offer,)))))
+    doubted = line.offer.changed(blanks=(blank,), caution="Another step takes this line.")
+    shown = "\n".join(pending_lines(Card(line=line.changed(offers=(doubted,)))))
     assert "Please check count: “dozens” is taken as 10" in shown
     assert "Careful: Another step takes this line." in shown
 
 
 def test_a_correction_is_learned_listed_and_forgotten(chat, workspace):
     def offered():
-        other = Tester(workspace)
-        other.say(request)
-        return other.pending.line.step.text
+        fresh = Tester(workspace)
+        fresh.say(request)
+        return fresh.pending.line.step.text
 
     request = "then the till says no"
     first = offered()
     chat.say(request)
-    place, offer = next(
+    place, other = next(
         each
         for each in enumerate(chat.pending.line.alternatives)
         if not each[1].missing and each[1].text != first
     )
     chat.do(answers.confirm_alternative, place)
-    assert offered() == offer.text
+    assert offered() == other.text
     assert "the till says no" in chat.say("what have you learned?")
     chat.say("forget what you learned", "yes")
     assert offered() == first

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bddassist.agent import confirming, guide
 from bddassist.agent.events import Call
-from bddassist.agent.offers import candidate_of, offer_of
+from bddassist.agent.offers import candidate_of, offer_of, require_type
 from bddassist.agent.operations import joining
 from bddassist.agent.pending import Blank, Card, Confirmation, Line, Proposal
 from bddassist.agent.requests import read_line
@@ -12,6 +12,7 @@ from bddassist.agent.toolbox import use
 from bddassist.agent.turn import Turn, button
 from bddassist.matching.results import Candidate
 from step_index.errors import UserError
+from step_index.model import StepType
 
 
 def present(turn: Turn, pending: Card | Proposal) -> None:
@@ -98,7 +99,18 @@ def amend(turn: Turn, candidate: Candidate, line: int = 0) -> None:
 
 
 def reword(turn: Turn, text: str, line: int = 0) -> None:
-    present(turn, _with_line(turn, line, read_line(turn, text, like=line_at(turn, line).step)))
+    old = line_at(turn, line)
+    new = read_line(turn, text, like=old.step, old=candidate_of(turn, old.offer) if old.offer else None)
+    present(turn, _with_line(turn, line, new))
+
+
+def retype(turn: Turn, type: StepType, line: int = 0) -> None:
+    old = line_at(turn, line)
+    new = old.changed(wish=old.wish.changed(type=type))
+    if old.offer:
+        require_type(turn, old.offer.definition, type)
+        new = new.changed(offers=(old.offer.changed(type=type), *old.alternatives))
+    present(turn, _with_line(turn, line, new))
 
 
 def attach(

@@ -46,8 +46,9 @@ def copy_saved(turn: Turn, file: str, line: int) -> None:
 
 
 def adopt(turn: Turn, draft: Draft) -> None:
-    turn.begin([draft], f"started “{draft.title}”")
-    show(turn, f"Here is “{draft.title}”, not saved yet. What would you like to change?")
+    name = f"“{draft.title}”" if draft.title else "a copy"
+    turn.begin([draft], f"started {name}")
+    show(turn, f"Here is {name}, not saved yet. What would you like to change?")
 
 
 def save_as_copy(turn: Turn) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bddassist.agent import guide
-from bddassist.agent.offers import bound, definition_of, sure_line
+from bddassist.agent.offers import bound, definition_of, require_type, sure_line
 from bddassist.agent.operations.answers import present, waiting_lines
 from bddassist.agent.pending import Card, Line, Proposal
-from bddassist.agent.requests import next_type, read_line, read_lines
+from bddassist.agent.requests import exact_line, next_type, read_line, read_lines
 from bddassist.agent.sentences import split_keyword, without_asides
 from bddassist.agent.stories import read_document
 from bddassist.agent.turn import Turn, button
@@ -114,6 +114,25 @@ def change_values(turn: Turn, index: int, candidate: Candidate, section: Section
 def remove_step(turn: Turn, index: int, section: Section = "steps") -> None:
     change = f"removed “{guide.sentence(turn.draft.step(index, section))}”"
     turn.apply(turn.draft.remove_step(index, section), change)
+
+
+def remove_steps(turn: Turn, indexes: Sequence[int]) -> None:
+    draft = turn.draft
+    for index in sorted(set(indexes), reverse=True):
+        draft = draft.remove_step(index)
+    turn.apply(draft, f"removed steps {guide.listed([str(index + 1) for index in sorted(set(indexes))])}")
+
+
+def repeat_step(turn: Turn, index: int) -> None:
+    present(turn, Card(line=exact_line(turn, turn.draft.step(index), turn.context)))
+
+
+def retype_step(turn: Turn, index: int, type: StepType) -> None:
+    step = turn.draft.step(index)
+    if candidate := bound(turn, step):
+        require_type(turn, candidate.definition.id, type)
+    draft = turn.draft.replace_step(index, step.changed(type=type))
+    turn.apply(draft, f"made step {index + 1} a {type.capitalize()}")
 
 
 def move_step(turn: Turn, index: int, to: int, section: Section = "steps") -> None:

@@ -139,7 +139,7 @@ def _fill(turn: Turn, index: int, message: str, text: str) -> None:
     except UserError:
         if _fills(turn, index, message):
             return
-        if not subject(text):
+        if not subject(text) and (" " not in text or turn.match(text).status == "missing"):
             raise
         steps.request(turn, text)
 

@@ -63,7 +63,8 @@ def set_feature_title(turn: Turn, text: str = "") -> None:
     describe the feature as … | the requirement is … | I want to test … | I want to test that …
     I'd like to test how … | we need to test whether … | today I am testing … | let me tell you the story
     I have a user story | change the user story | add a story | I want to check that …
-    I'd like to verify that … | I need to make sure that …""",
+    I'd like to verify that … | I need to make sure that … | I need a test where … | I want a test in which …
+    write a test that checks … | let's test that …""",
     applies=lambda turn, reading: not turn.draft.steps or not _TESTING.intersection(reading.words),
     claims=lambda turn, message: stories.is_story(message) and not re.search(r"[.!]\s+\S", message),
 )

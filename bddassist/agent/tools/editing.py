@@ -8,12 +8,17 @@ from bddassist.agent.operations import answers, steps
 from bddassist.agent.pending import Card, Proposal
 from bddassist.agent.references import numbered_steps
 from bddassist.agent.routing.readings import GAP, Reading
+from bddassist.agent.sentences import TYPES
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 from step_index.errors import UserError
 
 _POINTS = frozenset(
     {"step", "steps", "line", "lines", "given", "when", "then", "one", "check", "it", "that", "this"}
+)
+_RETYPING = re.compile(
+    r"(?i)(?:no,? )?(?:make |change |turn )?(?P<step>it|that|this|(?:step|line) \d+|the \w+ (?:step|one))"
+    r"(?:[’']s| is| should be| to| into)? an? \W?(?P<type>given|when|then)\W?(?: step)?(?: instead)?\W*"
 )
 
 
@@ -98,7 +103,7 @@ def _amend(turn: Turn, index: int, words: str) -> None:
     chop the last line off | cancel step 2 | clear step 2 | trash the second step | dump the last step
     nix the final step | the last step is wrong, remove it | delete the most recent step
     remove that last one | get rid of that | get rid of the last one | delete what I just added
-    lose that last bit""",
+    lose that last bit | remove steps 2 to 2 | delete everything after step 2""",
     applies=_points_at_a_step,
 )
 def remove_step(turn: Turn, step: str) -> None:
@@ -109,11 +114,36 @@ def remove_step(turn: Turn, step: str) -> None:
     named = references.steps_named(turn, step, numbered_steps(turn)) or [
         references.one_step(turn, step, numbered_steps(turn))
     ]
-    for index in sorted(set(named), reverse=True):
-        if isinstance(turn.pending, Proposal):
+    if isinstance(turn.pending, Proposal):
+        for index in sorted(set(named), reverse=True):
             answers.drop_line(turn, index)
-        else:
-            steps.remove_step(turn, index)
+    elif len(named) == 1:
+        steps.remove_step(turn, named[0])
+    else:
+        steps.remove_steps(turn, named)
+
+
+@tool(
+    """repeat step 2 | duplicate the last step | copy step 2 | repeat the last step | duplicate step 2
+    do step 2 again | the same step again | add that step once more | clone the second step""",
+    applies=lambda turn, reading: bool(turn.draft.steps) and "step" in reading.words,
+    for_model=False,
+)
+def repeat_step(turn: Turn, message: str) -> None:
+    steps.repeat_step(turn, references.one_step(turn, message, turn.draft.steps))
+
+
+@tool(claims=lambda turn, message: bool(_RETYPING.fullmatch(message)))
+def change_keyword(turn: Turn, message: str) -> None:
+    found = _RETYPING.fullmatch(message)
+    assert found
+    type, known = TYPES[found["type"].lower()], numbered_steps(turn)
+    if isinstance(turn.pending, Card) and not references.places(found["step"], len(known)):
+        answers.retype(turn, type)
+    elif isinstance(turn.pending, Proposal):
+        answers.retype(turn, type, references.one_step(turn, found["step"], known))
+    else:
+        steps.retype_step(turn, references.one_step(turn, found["step"], known), type)
 
 
 @tool(

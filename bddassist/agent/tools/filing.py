@@ -154,7 +154,8 @@ def open_scenario(turn: Turn, title: str = "") -> None:
 def copy_scenario(turn: Turn, title: str = "") -> None:
     """Start a new scenario from a copy of a saved one."""
     if turn.draft.steps and title.lower() in ("", "this", "it", "this one", "this scenario", "current"):
-        files.adopt(turn, turn.draft.changed(title=f"{turn.draft.title} (copy)", origin=None))
+        own = turn.draft.title
+        files.adopt(turn, turn.draft.changed(title=own and f"{own} (copy)", origin=None))
     elif found := _the_one(turn, title, "copy_saved"):
         files.copy_saved(turn, found.file, found.line)
 
@@ -205,7 +206,8 @@ def list_scenarios(turn: Turn, topic: str = "") -> None:
     show the current steps | show | which steps are in the scenario? | show the feature file | download it
     give me the text of the scenario | review it | show me what I've got | what have we got?
     let's see the scenario | how does it look? | show the scenario | display the draft | let me see it
-    print it | show me the gherkin | read me the steps""",
+    print it | show me the gherkin | read me the steps
+    which steps have I used? | what steps have I added?""",
     looks_up=True,
 )
 def show_draft(turn: Turn) -> None:

@@ -25,7 +25,11 @@ from bddassist.agent.turn import Turn, button
 )
 def show_help(turn: Turn, message: str = "") -> None:
     """Explain what the assistant can do."""
-    turn.say(glossary.help_about(message))
+    answer, term = glossary.help_about(message), re.search(r"(?i)^what(?:[’']s| is) an? ([^?]+)", message)
+    if term and answer == glossary.HELP:  # a word of the product's, not of ours
+        looking_up.find_steps(turn, term[1], None)
+    else:
+        turn.say(answer)
 
 
 @tool(
@@ -59,11 +63,12 @@ def show_choices(turn: Turn) -> None:
 @tool()
 def not_understood(turn: Turn, message: str) -> None:
     as_a_step = button("Take it as a step", "add_steps", text=message)
+    asks = is_question(message) or message.endswith("?")
     if not re.search(r"\w", message):
         turn.say(glossary.HELP)
-    elif is_question(message) and (near := looking_up.steps_about(turn, message, looking_up.CLOSE)):
+    elif asks and (near := looking_up.steps_about(turn, message, looking_up.CLOSE)):
         turn.say("I cannot answer that, but these steps come near it.", options=[*near, as_a_step])
-    elif is_question(message) or len(message.split()) < 2:
+    elif asks or len(message.split()) < 2:
         options = [as_a_step, button("What can I say?", "show_help")]
         turn.say("I did not understand that. Could you put it another way?", options=options)
     else:
