@@ -1,6 +1,8 @@
 """Chooses the command. Only that command's module is imported, which keeps every start quick."""
 
 import argparse
+import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -47,6 +49,8 @@ def main(arguments: list[str] | None = None) -> int:
             command.set_defaults(run=module.run)
             module.configure(command)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes to files and pipes in a legacy encoding
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         status: int = options.run(options)
     except UserError as error:
@@ -54,4 +58,7 @@ def main(arguments: list[str] | None = None) -> int:
         return CANNOT_DO_IT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CANNOT_DO_IT
     return status
