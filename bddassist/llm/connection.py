@@ -16,15 +16,15 @@ from langchain_openai.chat_models.base import BaseChatOpenAI  # ChatOpenAI renam
 from pydantic import SecretStr
 
 from bddassist.llm.address import KEY_VARIABLE, Address
-from bddassist.llm.limits import TOO_LONG, TimedOut, always_limited, check_limit, limited
+from bddassist.llm.faults import SLOW, Fault, fault_behind, fault_in_naming
+from bddassist.llm.limits import TOO_LONG, TimedOut, always_limited, check_limit
 from bddassist.llm.turns import Turn
 from step_index.errors import UserError
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 5.0
-LISTING_SECONDS = 15.0
-SLOW_SECONDS = 15.0  # a limit that ends sooner says nothing of the server
+SLOW_SECONDS = 10.0  # a limit that ends sooner says nothing of the server
 HEADERS = {"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"}
 HEADERS |= {"x-stainless-raw-response"}  # the client reads this one back
 EXTRAS = {"logprobs", "top_logprobs", "response_format"}
@@ -36,12 +36,8 @@ _loop = asyncio.new_event_loop()
 Thread(target=_loop.run_forever, daemon=True, name="model-server").start()
 
 
-class ServerFault(UserError):
-    """The server is of no use for now, whatever it is asked."""
-
-
 class Connection:
-    def __init__(self, address: Address, on_fault: Callable[[ServerFault], None] = lambda _: None) -> None:
+    def __init__(self, address: Address, on_fault: Callable[[UserError], None]) -> None:
         self.address = address
         self.refused: set[str] = set()  # options that this server does not take
         self._on_fault = on_fault
@@ -58,11 +54,12 @@ class Connection:
             http_socket_options=(),
             # It follows no redirect, and what is meant for this computer passes through no proxy.
             http_async_client=httpx2.AsyncClient(
-                trust_env=not address.on_this_computer, event_hooks={"request": [self._keep_own_headers]}
+                verify=httpx2.create_ssl_context(),
+                trust_env=not address.on_this_computer,
+                event_hooks={"request": [self._keep_own_headers]},
             ),
         )
-        with limited(LISTING_SECONDS):
-            self.model = self._client.model_name = self._chosen(self._run(self._served()))
+        self.model = self._client.model_name = self._chosen(self._run(self._served()))
 
     def ask(self, turns: Sequence[Turn], **options: Any) -> AIMessage:
         # Servers read a marker such as <|im_end|> in anyone's text as the real thing.
@@ -71,8 +68,11 @@ class Connection:
         ]
         return self._run(self._ask(messages, {"temperature": 0, **options}))
 
-    def nonsense(self) -> ServerFault:
-        return self._fault("gives answers that make no sense", "Check its address, and the model it serves.")
+    def give_up(self, fault: Fault) -> UserError:
+        """Tells the owner that the server is of no use for now, and returns the error to raise."""
+        error = UserError(f"The model server at {self.address.host} {fault.cause}.", fault.remedy)
+        self._on_fault(error)
+        return error
 
     async def _keep_own_headers(self, request: httpx2.Request) -> None:
         """The client adds keys and ids from OPENAI_ variables, which were not meant for this server."""
@@ -96,13 +96,7 @@ class Connection:
             return named
         if not named and len(served) == 1:
             return served[0]
-        if not served:
-            raise self._fault("serves no model", "Load one into it.")
-        raise self._fault(
-            f"has no model {named}" if named else "serves several models",
-            f"Name one after its address, as in {self.address.url}#{served[0]}. "
-            f"It has {', '.join(served[:8])}{' and more' * (len(served) > 8)}.",
-        )
+        raise self.give_up(fault_in_naming(named, served, self.address.url))
 
     async def _ask(self, messages: Sequence[tuple[str, str]], options: dict[str, Any]) -> AIMessage:
         """Leaves out the options that the server rejects, and remembers them once that has helped."""
@@ -132,43 +126,12 @@ class Connection:
                     check_limit()
                 return future.result()
             except TimedOut:
-                if time.monotonic() - started < SLOW_SECONDS - 1:
+                if time.monotonic() - started < SLOW_SECONDS:
                     raise
-                raise self._fault(
-                    "is too slow to answer", "Check its load, or use a smaller model."
-                ) from None
+                raise self.give_up(SLOW) from None
             except UserError:
                 raise
-            except Exception as error:  # the client raises whatever a malformed answer makes it trip over
-                raise self._explained(error) from None  # a traceback could show the key
+            except Exception as error:
+                raise self.give_up(fault_behind(error, self._key)) from None  # a traceback could show the key
             finally:
                 future.cancel()
-
-    def _explained(self, error: Exception) -> ServerFault:
-        match error:
-            case openai.APIConnectionError() if "CERTIFICATE" in str(error.__cause__) + str(
-                error.__context__
-            ):
-                return self._fault(
-                    "has a certificate that is not trusted", "Name its issuer in SSL_CERT_FILE."
-                )
-            case openai.APIConnectionError():
-                return self._fault("cannot be reached", "Check that it is running, and its address.")
-            case openai.AuthenticationError() | openai.PermissionDeniedError():
-                cause = "refuses the key" if self._key else "wants a key"
-                return self._fault(cause, f"Set {KEY_VARIABLE} to its key, and start bddassist again.")
-            case openai.NotFoundError():
-                return self._fault(
-                    "knows no such path or model", "Check its address, which mostly ends in /v1."
-                )
-            case openai.APIStatusError(status_code=status, body={"message": str(said)}):
-                said = " ".join((said.replace(self._key, "…") if self._key else said).split())[:200]
-                return self._fault(f"answers “{said}” ({status})", "Its log may say more.")
-            case openai.APIStatusError(status_code=status):
-                return self._fault(f"answers with error {status}", "Check its address and its log.")
-        return self.nonsense()
-
-    def _fault(self, cause: str, remedy: str) -> ServerFault:
-        fault = ServerFault(f"The model server at {self.address.host} {cause}.", remedy)
-        self._on_fault(fault)
-        return fault

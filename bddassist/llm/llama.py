@@ -14,7 +14,6 @@ from bddassist.llm.engine import Engine
 from bddassist.llm.fingerprint import fingerprint
 from bddassist.llm.prompted import PromptedModel
 from bddassist.llm.turns import Turn
-from step_index.errors import UserError
 
 
 class LlamaModel(PromptedModel):
@@ -45,8 +44,7 @@ class LlamaModel(PromptedModel):
         )
         if call := tool_calls.read(text, tools):
             return call
-        # The grammar leaves only one cause: it was cut off.
-        raise UserError("The language model did not finish its answer.", "Try other words.")
+        raise tool_calls.UNUSABLE  # cut off
 
     def _weigh(self, turns: Sequence[Turn], digits: Sequence[str]) -> list[float]:
         return self.engine.probabilities(turns, digits, self.adapter)

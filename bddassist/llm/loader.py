@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from bddassist.llm import hub
 from bddassist.llm.address import Address
+from bddassist.llm.limits import limited
 from step_index.errors import UserError
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ NO_LLAMA_CPP = UserError(
     "llama.cpp is not installed, so no language model can run.",
     "Install it with: pip install llama-cpp-python (this needs a C++ compiler).",
 )
+CONNECTING_SECONDS = 15.0
 RETRY_SECONDS = 20.0
 
 
@@ -143,6 +145,8 @@ class ModelLoader:
             self._set("absent", done=self.status.done, total=self.status.total)
         except UserError as error:
             self._fail(error)
+        except Exception as error:  # on this thread it would leave the model loading for ever
+            self._fail(UserError(f"The language model could not be started: {error!r}.", "Try another."))
 
     def _fail(self, error: UserError) -> None:
         self._model, self._failed_at, self._error = None, time.monotonic(), error
@@ -157,9 +161,10 @@ class ModelLoader:
         from bddassist.llm.connection import Connection
         from bddassist.llm.server import ServerModel
 
-        model = ServerModel.on(Connection(address, on_fault=self._fail))
-        if self._failed_at:
-            model.prove()
+        with limited(CONNECTING_SECONDS):
+            model = ServerModel.on(Connection(address, on_fault=self._fail))
+            if self._failed_at:
+                model.prove()
         return model
 
     def _load(self, path: Path) -> "LanguageModel":

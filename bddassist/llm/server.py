@@ -14,8 +14,8 @@ from langchain_core.messages import AIMessage
 from pydantic import BaseModel, Field, ValidationError
 
 from bddassist.llm import tool_calls
-from bddassist.llm.connection import SLOW_SECONDS, Connection
-from bddassist.llm.limits import limited
+from bddassist.llm.connection import Connection
+from bddassist.llm.faults import NONSENSE
 from bddassist.llm.prompted import PromptedModel
 from bddassist.llm.turns import Turn
 
@@ -52,9 +52,9 @@ class ServerModel(PromptedModel):
         return "OpenAI-compatible server"
 
     def prove(self) -> None:
-        """Raises unless the server answers a small question promptly, and in the form asked for."""
-        with limited(SLOW_SECONDS):
-            self._call([Turn("user", PROOF)], SPELT_OUT_TOKENS, [PROOF_TOOL])
+        """Tells a broken server from one poor answer: raises unless it gets the plainest of calls right."""
+        if not self._attempt([Turn("user", PROOF)], SPELT_OUT_TOKENS, [PROOF_TOOL]):
+            raise self.connection.give_up(NONSENSE)
 
     def _write(self, turns: Sequence[Turn], max_tokens: int, stop: Sequence[str]) -> str:
         text = self._answer(turns, max_tokens, **({"stop": list(stop)} if stop else {}))
@@ -63,17 +63,24 @@ class ServerModel(PromptedModel):
         return text
 
     def _call(self, turns: Sequence[Turn], max_tokens: int, tools: Sequence[tool_calls.Tool]) -> AIMessage:
-        form = {"type": "json_schema", "json_schema": {"name": "call", "schema": tool_calls.schema(tools)}}
-        if call := tool_calls.read(self._answer(turns, max_tokens, response_format=form), tools):
+        if call := self._attempt(turns, max_tokens, tools):
             return call
-        raise self.connection.nonsense()
+        self.prove()
+        raise tool_calls.UNUSABLE
+
+    def _attempt(
+        self, turns: Sequence[Turn], limit: int, tools: Sequence[tool_calls.Tool]
+    ) -> AIMessage | None:
+        form = {"type": "json_schema", "json_schema": {"name": "call", "schema": tool_calls.schema(tools)}}
+        return tool_calls.read(self._answer(turns, limit, response_format=form), tools)
 
     def _weigh(self, turns: Sequence[Turn], digits: Sequence[str]) -> list[float]:
         odds = self._odds(turns) if self.gives_odds and not self.thinks else {}
         if not odds.keys() & digits:
             numbers = NUMBER.findall(self._answer(turns, SPELT_OUT_TOKENS))
             if not numbers or numbers[0] not in digits:
-                raise self.connection.nonsense()
+                self.prove()
+                return [1 / len(digits)] * len(digits)
             odds = {numbers[0]: 1.0}
         least = UNLISTED * max(odds.get(digit, 0) for digit in digits)
         weights = [odds.get(digit, least) for digit in digits]
@@ -96,7 +103,7 @@ class ServerModel(PromptedModel):
 
     def _answer(self, turns: Sequence[Turn], max_tokens: int, **options: object) -> str:
         answer = self.connection.ask(turns, max_tokens=max_tokens + THINKING_TOKENS * self.thinks, **options)
-        if not (self.thinks or _spoken(answer)) and answer.response_metadata["finish_reason"] == "length":
+        if not (self.thinks or _spoken(answer)) and answer.response_metadata.get("finish_reason") == "length":
             self.thinks = True
             return self._answer(turns, max_tokens, **options)
         return _spoken(answer)

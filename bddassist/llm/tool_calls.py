@@ -11,8 +11,11 @@ from uuid import uuid4
 
 from langchain_core.messages import AIMessage, ToolCall
 
+from step_index.errors import UserError
+
 Tool = dict[str, Any]  # name, description and the JSON schema of the parameters
 
+UNUSABLE = UserError("The language model gave no answer that I can use.", "Try fewer or other words.")
 OPENING = '{"name": "'
 REPLY: Tool = {
     "name": "reply",

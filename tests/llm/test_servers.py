@@ -157,6 +157,16 @@ def test_a_faulty_server_is_reported_and_withdrawn(server, fault, use):
     assert (chosen.model, chosen.status.state, chosen.status.message) == (None, "failed", str(error.value))
 
 
+def test_one_poor_answer_does_not_cost_everyone_the_model(server):
+    server.answer = lambda messages: (
+        '{"name": "ready"}' if "ready" in messages[-1]["content"] else '{"name": "get'
+    )
+    chosen = ModelLoader(server.url)
+    with pytest.raises(UserError, match="no answer that I can use"):
+        call_a_tool(chosen.wait())
+    assert chosen.model.choose("", "Which?", 2) == [0.5, 0.5]
+
+
 def test_it_is_taken_back_only_once_it_makes_sense(server, monkeypatch):
     monkeypatch.setattr(loader, "RETRY_SECONDS", 0)
     chosen = ModelLoader(server.url)
