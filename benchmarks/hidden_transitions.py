@@ -1,6 +1,14 @@
 """Hides a tenth of each project's scenarios, and counts how many of their transitions the proposals find.
 
-python benchmarks/hidden_transitions.py [PROJECT ...]      (default: the example)
+    python benchmarks/hidden_transitions.py [PROJECT ...]              (default: the example)
+    python benchmarks/hidden_transitions.py [--history] [--llm MODEL]  (what these add, on the example)
+
+hidden     transitions (state, action, outcome) that only the hidden scenarios have
+reachable  those of them whose states and action the other scenarios still have; the shares are of these
+found      among the top proposals, five for each hidden transition
+confident  the same, of the proposals with the default confidence or more
+strict     among the top five for each reachable one
+random     expected of as many random ones: any state, with an action and an outcome that go together somewhere
 """
 
 import argparse
@@ -11,13 +19,18 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from mutants import GAME, record_regressions
+
+from bddassist.coverage.gaps.decisions import forget
 from bddassist.coverage.model import SET_UP
 from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey
 from bddassist.coverage.tracing import Tracer
+from bddassist.llm.loader import ModelLoader
 from bddassist.workspace import Workspace
 
-EXAMPLE = Path(__file__).parent.parent / "examples" / "racing"
 PER_HIDDEN = 5
+QUESTIONS = 3
+SHARES = ("found", "confident", "strict", "random")
 
 
 def without(feature, hidden):
@@ -43,54 +56,58 @@ def hide(workspace, seed):
         if hop.edge.action != SET_UP
     } - {edge.transition for edge in graph.edges}
     actions = {edge.action for edge in graph.edges}
-    return (
-        tracer,
-        lost,
-        {(s, a, t) for s, a, t in lost if s in graph.states and a in actions and t in graph.states},
-    )
+    reachable = {(s, a, t) for s, a, t in lost if s in graph.states and a in actions and t in graph.states}
+    return tracer, lost, reachable
 
 
 def found_at_random(graph, wanted, count):
-    """The expected number, for any state with an action and an outcome that go together somewhere."""
     moves = {(edge.action, edge.target) for edge in graph.edges if edge.action != SET_UP}
     pool = len(graph.states) * len(moves) - len({e.transition for e in graph.edges if e.action != SET_UP})
     return sum((action, target) in moves for _, action, target in wanted) * min(count / max(pool, 1), 1)
 
 
-def measure(workspace, seed):
+def measure(workspace, seed, model):
     tracer, lost, wanted = hide(workspace, seed)
     counts = Counter(hidden=len(lost), reachable=len(wanted))
-    if wanted:
-        proposals = Survey(tracer).proposals(limit=PER_HIDDEN * len(lost), least=0)
-        ranked = [each.edge_in(tracer).transition for each in proposals]
-        confident = sum(each.confidence >= LEAST_CONFIDENCE for each in proposals)
-        counts["found"] = len(wanted.intersection(ranked))
-        counts["random"] = found_at_random(tracer.graph, wanted, len(ranked))
-        counts["confident"] = len(wanted.intersection(ranked[:confident]))
-        counts["strict"] = len(wanted.intersection(ranked[: PER_HIDDEN * len(wanted)]))
+    if not wanted:
+        return counts
+    answers = list(filter(None, Survey(tracer).ask(workspace, model, QUESTIONS))) if model else []
+    proposals = Survey(tracer).proposals(limit=PER_HIDDEN * len(lost), least=0)
+    for each in answers:  # the next seed hides other scenarios
+        forget(tracer.project.root, each.id)
+    ranked = [each.edge_in(tracer).transition for each in proposals]
+    confident = sum(each.confidence >= LEAST_CONFIDENCE for each in proposals)
+    counts["found"] = len(wanted.intersection(ranked))
+    counts["random"] = found_at_random(tracer.graph, wanted, len(ranked))
+    counts["confident"] = len(wanted.intersection(ranked[:confident]))
+    counts["strict"] = len(wanted.intersection(ranked[: PER_HIDDEN * len(wanted)]))
     return counts
 
 
 def row(name, counts):
-    shares = (
-        f"{counts[key] / max(counts['reachable'], 1):10.1%}"
-        for key in ("found", "confident", "strict", "random")
-    )
+    shares = (f"{counts[key] / max(counts['reachable'], 1):10.1%}" for key in SHARES)
     return f"{name:14}{counts['hidden']:7}{counts['reachable']:10}{''.join(shares)}"
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("projects", nargs="*", type=Path, default=[EXAMPLE])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("projects", nargs="*", type=Path, default=[GAME.parent])
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--llm", default="off")
+    parser.add_argument(
+        "--history", action="store_true", help="first record three regressions of the example"
+    )
     options = parser.parse_args()
-    print(f"{'':14} hidden reachable     found confident    strict    random")
+    model = ModelLoader(options.llm).wait()
+    if options.history:
+        record_regressions(GAME.parent.resolve())
+    print(f"{'':14} hidden reachable{''.join(f'{key:>10}' for key in SHARES)}")
     pooled = Counter()
     for root in options.projects:
         workspace, counts = Workspace(root), Counter()
         for seed in range(options.first_seed, options.first_seed + options.seeds):
-            counts.update(measure(workspace, seed))
+            counts.update(measure(workspace, seed, model))
         pooled.update(counts)
         print(row(root.name, counts), flush=True)
     print(row("pooled", pooled))

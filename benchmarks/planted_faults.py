@@ -84,7 +84,7 @@ def main(scratch):
     if options.history:
         record_regressions(workspace.project.root)
     if model := ModelLoader(options.llm).wait():
-        answers = list(survey(workspace).ask(workspace, model, 10))
+        answers = list(survey(workspace).ask(workspace, model, 5))
         print(f"The model gave {sum(map(bool, answers))} valid new proposals for {len(answers)} questions.")
     proposals = survey(workspace).proposals()
     sound = observed(copy_example(scratch / "sound"), proposals)
@@ -102,7 +102,9 @@ def main(scratch):
         caught += any(place < TOP and sound[place][0] and not faulty[place][0] for place in places)
         if not options.mutants:
             print(f"{name}: {', '.join(f'no. {p + 1} ({proposals[p].origin})' for p in places) or '-'}")
-    print(f"Of {missed} faults that the suite misses, the top {TOP} lead to {led} and catch {caught} outright.")
+    print(
+        f"Of {missed} faults that the suite misses, the top {TOP} lead to {led} and catch {caught} outright."
+    )
     print(f"All {len(proposals)} proposals lead to {led_by_any}.")
 
 

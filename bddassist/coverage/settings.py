@@ -14,13 +14,18 @@ from step_index.patterns.slots import MATCH_SECONDS
 from step_index.search.wording import words
 
 FILE = "bddassist.toml"
-DEFAULT_GUARDS = {"requires-account": "isLoggedIn", "live-write": "canWrite", "boundary": "isBoundary"}
+DEFAULT_GUARDS = {
+    "requires-account": "isLoggedIn",
+    "live-write": "canWrite",
+    "lower-boundary": "isLowest",
+    "upper-boundary": "isHighest",
+}
 # Guards run as JavaScript in GraphWalker, so they can only be names, and none that it has a use for.
 RESERVED = frozenset(
-    """arguments await break case catch class const continue debugger default delete do else enum eval export
-    extends false finally for function global if implements import in instanceof interface let new null package
-    private protected public return static super switch this throw true try typeof undefined var void while with
-    yield""".split()  # noqa: SIM905
+    """arguments await break case catch class const continue debugger default delete do else enum eval
+    export extends false finally for function global if implements import in instanceof interface let
+    new null package private protected public return static super switch this throw true try typeof
+    undefined var void while with yield""".split()  # noqa: SIM905
 )
 
 

@@ -13,9 +13,9 @@ def _set(text: str) -> frozenset[str]:
 
 
 STOP_WORDS = _set(
-    """a an the i we you he she it they me my our your his her its their them this that these those there is are
-    am was were be been being has have had having do does did should shall must will would can could may of to
-    for from with at by as into onto in on and or then also now already"""
+    """a an the i we you he she it they me my our your his her its their them this that these those there
+    is are am was were be been being has have had having do does did should shall must will would can
+    could may of to for from with at by as into onto in on and or then also now already"""
 )
 PARTICLE_VERBS = _set("log logs sign signs turn turns switch switches check checks opt opts")
 # Words with which a Then looks at a state that a Given would just declare.
@@ -24,11 +24,12 @@ FRAMING = _set(
 )
 SYNONYMS = {"signed": "logged", "sign": "log", "basket": "cart", "screen": "page", "removed": "deleted"}
 OPPOSED = _set(
-    """on off in out up down open opened closed shut true false yes enabled disabled empty full visible hidden
-    present absent active inactive valid invalid locked unlocked checked unchecked started stopped running paused
-    left right first last next previous above below over under before after more less fewer higher lower old new
-    minimum maximum min max top bottom start end source target primary secondary sent received public private
-    online offline success failure passed failed accepted approved rejected allowed denied input output"""
+    """on off in out up down open opened closed shut true false yes enabled disabled empty full visible
+    hidden present absent active inactive valid invalid locked unlocked checked unchecked started
+    stopped running paused left right first last next previous above below over under before after more
+    less fewer higher lower old new minimum maximum min max top bottom start end source target primary
+    secondary sent received public private online offline success failure passed failed accepted
+    approved rejected allowed denied input output"""
 )
 SWITCHES = NEGATIONS | _set("on off true false yes enabled disabled")
 # A slot beside one of these, or named so, holds the name of a state; one named for data never does.
@@ -38,8 +39,8 @@ DATA_NOUNS = _set(
     string word password email query expression selector"""
 )
 OBSTACLES = NEGATIONS | _set(
-    """empty closed locked disabled expired offline missing invalid unavailable blocked suspended broken corrupt
-    unknown inactive"""
+    """empty closed locked disabled expired offline missing invalid unavailable blocked suspended broken
+    corrupt unknown inactive"""
 )
 COPULAS = _set("is are am be been becomes remains stays as")
 
@@ -47,6 +48,7 @@ _TROUBLE = re.compile(r"invalid|fail(s|ed|ing|ures?)?|errors?")
 _REFUSAL = re.compile(r"refus\w+|reject\w*|den(y|ies|ied)|forbidden|exceptions?|raises?|unauthori[sz]ed")
 
 
+@lru_cache(maxsize=50_000)
 def tokens(text: str) -> tuple[str, ...]:
     spelt_out = re.sub(r"(?i)\bcannot\b|(?:\bca|\bwo)?n['’]t\b", " not", text)
     return words(re.sub(r"(?<=\w)['’](s|m|re|ve|ll)\b", "", spelt_out))
@@ -81,6 +83,7 @@ def tells_of_failure(title: str) -> bool:
     return _affirms(tokens(title), _TROUBLE)
 
 
+@lru_cache(maxsize=50_000)
 def tells_of_refusal(text: str) -> bool:
     return tells_of_failure(text) or _affirms(tokens(text), _REFUSAL)
 

@@ -7,6 +7,7 @@ from bddassist.agent.offers import undefined_steps
 from bddassist.agent.routing.readings import Reading
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn, button
+from bddassist.coverage.gaps.ideas import ORIGINS
 from bddassist.coverage.scope import scope_of
 from bddassist.coverage.survey import survey
 from bddassist.scenarios.draft import Draft
@@ -16,7 +17,7 @@ MOST_PROPOSALS = 6
 _ABOUT_COVERAGE = re.compile(
     r"\b(?:untested|uncovered|coverage|gaps?|holes?|blind spots?|edge cases|corner cases)\b"
     r"|\b(?:not|no|never|nobody|without|left|needs?|still)\b.*\b(?:test|cover)"
-    r"|\b(?:missing|lacking|more|other|else|forgot\w*|suggest|propose|new)\b.*\b(?:tests|test cases|scenarios)\b"
+    r"|\b(?:missing|lacking|more|other|else|forgot\w*|suggest|propose|new)\b.*\b(?:tests|cases|scenarios)\b"
     r"|\b(?:tests|test cases|scenarios)\b.*\b(?:missing|lacking|add|write)\b|\belse\b.*\btest\b"
     r"|\bwell\b.*\b(?:tested|covered)\b"
 )
@@ -27,20 +28,22 @@ def _asks_about_coverage(turn: Turn, reading: Reading) -> bool:
 
 
 @tool(
-    """what is not tested about … | what is not tested for … | what is not tested in … | what's untested in …
-    what is untested about … | what is not covered for … | what is not covered in … | what is not covered about …
-    what have we not tested about … | what haven't we covered regarding … | what do we not test around …
+    """what is not tested about … | what is not tested for … | what is not tested in …
+    what's untested in … | what is untested about … | what is not covered for …
+    what is not covered in … | what is not covered about … | what have we not tested about …
+    what haven't we covered regarding … | what do we not test around …
     which scenarios are missing for … | what tests are missing for … | which tests are we missing on …
     are there gaps in … | any coverage gaps around … | where are the gaps in … | show the gaps for …
-    find gaps in … | what still needs testing in … | what is left to test for … | what else should we test about …
-    suggest more scenarios for … | propose new tests for … | which edge cases are missing for …
-    how well is … tested | how well is … covered | what is the coverage of … | what parts of … are not tested
-    what about … is not tested | is anything about … untested | what is not tested? | what is not covered?
-    what's untested? | what have we not tested yet? | which scenarios are missing? | what tests are missing?
+    find gaps in … | what still needs testing in … | what is left to test for …
+    what else should we test about … | suggest more scenarios for … | propose new tests for …
+    which edge cases are missing for … | how well is … tested | how well is … covered
+    what is the coverage of … | what parts of … are not tested | what about … is not tested
+    is anything about … untested | what is not tested? | what is not covered? | what's untested?
+    what have we not tested yet? | which scenarios are missing? | what tests are missing?
     show the gaps | show me the coverage gaps | where are the holes in our tests? | any blind spots?
     how is our coverage? | coverage | gaps | what still needs testing? | what is left to test?
-    what else should we test? | suggest new scenarios | which scenarios should we add? | what tests should I write?
-    is anything not covered? | which edge cases have we forgotten?""",
+    what else should we test? | suggest new scenarios | which scenarios should we add?
+    what tests should I write? | is anything not covered? | which edge cases have we forgotten?""",
     applies=_asks_about_coverage,
     looks_up=True,
 )
@@ -56,7 +59,7 @@ def find_gaps(turn: Turn, topic: str = "") -> None:
     else:
         about = f" about “{topic}”" if scope.wordings else ""
         state = f"The project has {guide.count(scenarios, 'scenario')}{about}."
-    options = [button(each.title, "open_proposal", each.rationale, id=each.id) for each in proposals]
+    options = [button(each.title, "open_proposal", ORIGINS[each.origin], id=each.id) for each in proposals]
     advice = "These are not tested. Pick one to start from." if options else "I see no gap worth proposing."
     turn.say(f"{state} {advice}", options=options)
 

@@ -11,7 +11,7 @@ from bddassist.coverage.gaps.sightings import Transition
 from bddassist.coverage.model import CHECK, START, Edge, Term, Use
 from step_index.features import Step
 
-MOST_IDEAS = 1_500
+MOST_IDEAS = 1_000
 EVEN_ODDS = 0.003  # the chance that gives a confidence near one half
 
 
@@ -28,8 +28,11 @@ class _Writer:
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
         self._by_action = defaultdict[Term, list[Edge]](list)
+        self._by_move = defaultdict[tuple[Term, Term], list[Edge]](list)
         for edge in ground.graph.written.edges:
             self._by_action[edge.action].append(edge)
+            self._by_move[edge.action, edge.target].append(edge)
+        self._tried = {(e.source, e.action) for e in ground.graph.written.edges if e.action != CHECK}
         self._checks = defaultdict[Term, list[Use]](list)
         for walk in sorted(ground.graph.walks, key=plainness):
             for at, step in enumerate(walk.steps):
@@ -43,7 +46,9 @@ class _Writer:
 
     def idea(self, transition: Transition, confidence: float) -> Idea | None:
         state, action, target = transition
-        model = max(self._by_action[action], key=lambda edge: self._fit(edge, transition))
+        model = max(
+            self._by_move[action, target] or self._by_action[action], key=lambda edge: self._fit(edge, state)
+        )
         donor = self._plainest(model)
         arrival = self._arrival(state, donor.walk.feature.file, action == CHECK)
         if model.target == target:
@@ -66,12 +71,11 @@ class _Writer:
             base=arrival.walk,
             steps=before + rest,
             at=len(before),
+            guessed=("the values that lead to this outcome",) * ((state, action) in self._tried),
         )
 
-    def _fit(self, edge: Edge, transition: Transition) -> tuple[bool, ...]:
-        state, _, target = transition
+    def _fit(self, edge: Edge, state: Term) -> tuple[bool, ...]:
         return (
-            edge.target == target,
             not edge.guard,
             edge.source.family == state.family,
             not self._files(edge.source).isdisjoint(self._files(state)),
@@ -83,7 +87,7 @@ class _Writer:
 
     def _rationale(self, transition: Transition, model: Edge) -> str:
         state, action, target = transition
-        if action != CHECK and any(edge.source == state for edge in self._by_action[action]):
+        if (state, action) in self._tried:
             outcome = "another action" if target.is_nameless else f"“{target.label}”"
             return f"“{action.label}” is tried {_there(state)}, but never followed by {outcome}."
         if action != CHECK:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from bddassist.coverage.gaps.ideas import Ground, Idea, plainness, sentence, until_checked
+from bddassist.coverage.gaps.ideas import Ground, Idea, hop_of, plainness, sentence, until_checked
 from bddassist.coverage.gaps.strangers import Strangers, type_of
-from bddassist.coverage.model import Edge, Term, Use, Walk, digest
+from bddassist.coverage.model import Edge, Use, Walk, digest
 from bddassist.coverage.scope import Scope
+from bddassist.llm.limits import limited
 from bddassist.workspace import Workspace
 from step_index.features import Step
 from step_index.folders import cache_folder
@@ -18,18 +19,33 @@ from step_index.model import STEP_TYPES, StepType
 if TYPE_CHECKING:
     from bddassist.llm.model import LanguageModel
 
-WRITE = """You are a tester who looks for bugs that a test suite misses. Write one new Gherkin scenario: \
-an unusual situation, a limit or a failure that the tested scenarios leave out. Copy its lines from the \
-available steps, changing only their values. Answer in exactly this form:
-Scenario: a title
-Given a step
-When a step
-Then a step
-Why: the bug that it could find"""
+WRITE = """You are a tester who looks for bugs that a test suite misses. Write one new Gherkin scenario for \
+an unusual situation, a limit or a failure. Pick one or two Givens, the When and one Then from the lists, \
+changing only their values."""
+# Small models follow a worked example far better than a description of the form.
+EXAMPLE = (
+    """Feature: Loans
+
+Tested already:
+- Given the member has 2 books, when the member borrows "Emma", then the member has 3 books (never failed)
+
+Givens to pick from: the member has 2 books; the library is open; the member owes a fine of 4 euros
+Whens to pick from: the member returns "Emma"; the member renews "Emma"
+Thens to pick from: the member has 3 books; the loan is refused; a reminder is sent
+
+Write a new scenario with the line: When the member borrows "Emma\"""",
+    """Scenario: Borrowing with a large fine
+Given the member owes a fine of 50 euros
+When the member borrows "Emma"
+Then the loan is refused
+Why: fines may be ignored when a book is lent""",
+)
 JUDGE = "You review test scenarios. Answer 1 if the last line follows from those before it, and 0 if not."
+SECONDS = 300  # for one scenario
 MOST_EDGES = 6
 MOST_STEPS: dict[StepType, int] = {"given": 9, "when": 3, "then": 7}
 LONGEST_LINE = 160
+LONGEST_SCENARIO = 8  # a longer one is the list of steps, recited
 _LINE = re.compile(r"(?im)^[\s*#>\d.-]*(scenario|why|given|when|then|and|but)\b[*: \t]+(.*\S)")
 
 
@@ -61,7 +77,7 @@ def answer(workspace: Workspace, ground: Ground, model: "LanguageModel", questio
     steps = [step for step, _ in written if step.text not in [each.text for each in base.run.background]]
     invented = tuple(step.text for step, exists in written if not exists)
     at = next((at for at, step in enumerate(steps) if step.type == "when"), None)
-    if at is None or until_checked(steps, at)[-1].type != "then" or len(invented) > 1:
+    if at is None or steps[-1].type != "then" or len(invented) > 1 or len(steps) > LONGEST_SCENARIO:
         return None
     return Idea(
         origin="model",
@@ -82,21 +98,30 @@ def _faults(ground: Ground, edges: list[Edge]) -> int:
 
 def _prompt(ground: Ground, strangers: Strangers, about: Use, edges: list[Edge]) -> str:
     def tested(edge: Edge) -> str:
+        walk, at = ground.graph.uses(edge)[0]
+        hop = hop_of(walk.hops, at)
+        places = {"Given": hop.source_at, "when": at, "then": hop.target_at}
+        if edge.target.is_nameless:
+            del places["then"]
+        parts = (f"{word} {walk.texts[place][:LONGEST_LINE]}" for word, place in places.items() if place >= 0)
         record = ground.history.get(edge)
-        return f"- {edge.label[: LONGEST_LINE * 2]}" + (f" ({record.summary})" if record else "")
+        return f"- {', '.join(parts)}" + (f" ({record.summary})" if record else "")
 
     walk = about.walk
-    sources: set[Term] = {edge.source for edge in edges}
+    sources = {edge.source for edge in edges}
     beside = [e for e in ground.graph.edges if e.source in sources and e.is_action and e not in edges]
     return "\n".join(
         [
             f"Feature: {walk.feature.name}",
             *walk.feature.description.splitlines()[:4],
-            "\nTested already, as state → action → outcome:",
+            "\nTested already:",
             *map(tested, [*edges, *beside][:MOST_EDGES]),
-            "\nAvailable steps:",
-            *(line for type in STEP_TYPES for line in _available(ground, strangers, about, type)),
-            f"\nWrite a new scenario that has the line “When {about.step.text[:LONGEST_LINE]}”.",
+            "",
+            *(
+                f"{type.title()}s to pick from: {'; '.join(_available(ground, strangers, about, type))}"
+                for type in STEP_TYPES
+            ),
+            f"\nWrite a new scenario with the line: When {about.step.text[:LONGEST_LINE]}",
         ]
     )
 
@@ -115,16 +140,18 @@ def _available(ground: Ground, strangers: Strangers, about: Use, type: StepType)
     )
     for definition in ranked[: MOST_STEPS[type]]:
         if line := strangers.line(definition, type):
-            yield f"{type.title()} {line.step.text[:LONGEST_LINE]}"
+            yield line.step.text[:LONGEST_LINE]
 
 
 def _reply(model: "LanguageModel", prompt: str) -> tuple[str, float]:
     """The scenario, and how plausible the model finds it on a second look. Kept, since it takes long."""
-    file = cache_folder() / f"idea-{digest(model.identity, WRITE, JUDGE, prompt)}.json"
+    file = cache_folder() / f"idea-{digest(model.identity, WRITE, EXAMPLE, JUDGE, prompt)}.json"
     with suppress(OSError, ValueError):
         text, plausible = json.loads(file.read_bytes())
         return text, plausible
-    text = model.complete(WRITE, prompt, max_tokens=160)
+    turns = [("system", WRITE), ("human", EXAMPLE[0]), ("ai", EXAMPLE[1]), ("human", prompt)]
+    with limited(SECONDS):
+        text = model.invoke(turns, max_tokens=140).text
     lines = "\n".join(f"{step.type.title()} {step.text}" for step in _steps(text))
     plausible = model.choose(JUDGE, lines, 2)[1] if lines else 0
     with suppress(OSError):
@@ -133,7 +160,7 @@ def _reply(model: "LanguageModel", prompt: str) -> tuple[str, float]:
 
 
 def _steps(text: str) -> list[Step]:
-    """Those of the first scenario."""
+    """Those of the first scenario, up to its outcome."""
     steps: list[Step] = []
     for keyword, rest in _LINE.findall(text):
         if keyword.lower() not in ("scenario", "why"):
@@ -141,11 +168,12 @@ def _steps(text: str) -> list[Step]:
             steps.append(Step("", next((t for t in STEP_TYPES if t == keyword.lower()), inherited), rest, 0))
         elif steps:
             break
-    return steps
+    first_when = next((at for at, step in enumerate(steps) if step.type == "when"), 0)
+    return list(until_checked(steps, first_when))
 
 
 def _implemented(workspace: Workspace, ground: Ground, base: Walk, step: Step) -> tuple[Step, bool]:
-    """The project's own line for the model's, with the table or text that it takes, and whether it has one."""
+    """The project's own line for the model's, with any table or text, and whether it has one."""
     text, file = step.text, base.feature.file
     definition = ground.tracer.bind(step, file).definition
     if definition is None:

@@ -20,6 +20,7 @@ from bddassist.coverage.gaps.sightings import Sightings, Transition
 FOLDS = 10
 ENOUGH_EXAMPLES = 150
 SAMPLED = 800  # of one fold's wrong candidates
+LEAST_EXPECTED = 1.0  # new transitions in a tenth, for a suite too small to have shown any
 STIFFNESS = 6  # holds the weights near the rough estimate, which is all that a small project has
 
 
@@ -41,7 +42,7 @@ def expected(ground: Ground) -> Iterator[tuple[Transition, float]]:
     trials = _trials(seen)
     evidence = habits.evidence(candidates)
     weights = _fitted([trial for trial in trials if trial.is_right.any()], evidence.shape[1])
-    per_tenth = (sum(trial.is_right.sum() for trial in trials) + 5) / (len(trials) + 1)
+    per_tenth = max(sum(trial.is_right.sum() for trial in trials) / len(trials), LEAST_EXPECTED)
     chances = 1 - np.exp(-per_tenth * softmax(np.log(rough) + evidence @ weights))
     for index in np.argsort(-chances, kind="stable"):
         source, action, target = (seen.terms[place] for place in candidates[index])

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bddassist.coverage.gaps.analogy import analogies
 from bddassist.coverage.gaps.ideas import Ground, Idea, hop_of
-from bddassist.coverage.gaps.negative import missing_negative_paths
+from bddassist.coverage.gaps.negative import missing_negative_paths, skipped_steps
 from bddassist.coverage.gaps.strangers import Strangers
 from bddassist.coverage.gaps.unused import unused_steps
 from bddassist.coverage.gaps.values import untried_boundaries, untried_choices
@@ -21,6 +21,7 @@ def structural_ideas(ground: Ground) -> list[Idea]:
     ideas = [
         *untried_choices(ground),
         *missing_negative_paths(ground, strangers),
+        *skipped_steps(ground),
         *unused_steps(ground, strangers),
         *untried_boundaries(ground),
         *analogies(ground),
@@ -45,6 +46,6 @@ def _with_history(ground: Ground, ideas: list[Idea]) -> Iterable[Idea]:
             idea = replace(
                 idea,
                 confidence=idea.confidence + gain * (1 - idea.confidence),
-                rationale=f"{idea.rationale} “{action.label}” has failed {failed} of {runs[action]} times.",
+                rationale=f"{idea.rationale} This action has failed {failed} of {runs[action]} times.",
             )
         yield idea

@@ -55,15 +55,18 @@ class Habits:
     def candidates(self) -> tuple[Numbers, Floats]:
         """The untested transitions that a rough estimate finds likeliest, with that estimate."""
         does, leads, ends = self._likely
-        pairs = (diags_array(np.sqrt(self._traffic + 0.5) * self._is_state) @ sum(does[:4])).tocoo()
+        nearby = sum(does[1:4])
+        pairs = (diags_array(np.sqrt(self._traffic + 0.5) * self._is_state) @ nearby).tocoo()
         best = _largest(pairs.data, MOST_PAIRS)
         sources, actions = pairs.row[best], pairs.col[best]
         outcomes = (leads[0] + leads[1])[actions] + 0.3 * (ends[0] + ends[1] + ends[2])[sources]
         triples = (diags_array(pairs.data[best]) @ outcomes).tocoo()
         found = np.column_stack([sources[triples.row], actions[triples.row], triples.col]).astype(np.int64)
+        # Another outcome of an action that is tried here is less often a gap than another action is.
+        rough = triples.data * np.where(self._is_tried(found), 0.3, 1)
         untested = np.flatnonzero(self._can_be_written(found) & (counts(self._tested[:, 1:], found) == 0))
-        best = untested[_largest(triples.data[untested], MOST_CANDIDATES)]
-        return found[best], triples.data[best]
+        best = untested[_largest(rough[untested], MOST_CANDIDATES)]
+        return found[best], rough[best]
 
     def evidence(self, asked: Numbers) -> Floats:
         """A row of numbers for each transition."""
@@ -81,11 +84,16 @@ class Habits:
         columns += [
             *seen.is_nameless[asked].T,
             source == target,
+            self._is_tried(asked),
             seen.is_given[source],
             seen.is_negated[source] != seen.is_negated[target],
             np.log1p(self._arrivals[source]),
         ]
         return np.column_stack(columns)
+
+    def _is_tried(self, transitions: Numbers) -> NDArray[np.bool_]:
+        """Whether the action is taken in that state, with whatever outcome."""
+        return counts(self._edges * [1, 1, 0], transitions * [1, 1, 0]) > 0
 
     def _can_be_written(self, transitions: Numbers) -> NDArray[np.bool_]:
         seen, (source, action, target) = self._seen, transitions.T
@@ -105,12 +113,12 @@ def _largest(values: Floats, most: int) -> Numbers:
 
 
 def _shares(table: csr_array) -> csr_array:
-    return csr_array(diags_array(1 / np.maximum(table.sum(axis=1), 1e-9)) @ table)
+    return _divided(table, table.sum(axis=1))
 
 
 def _through(traits: csr_array, table: csr_array) -> csr_array:
     """For each term, the rows of the terms with which it shares a trait, averaged."""
-    return _shares(traits @ _shares(traits.T @ table))
+    return _shares(traits @ _shares(csr_array(traits.T @ table)))
 
 
 def _unit_rows(table: csr_array) -> csr_array:
@@ -118,5 +126,10 @@ def _unit_rows(table: csr_array) -> csr_array:
     has = csr_array(table > 0).astype(float)
     holders = np.maximum(has.sum(axis=0), 1)
     weighted = has @ diags_array(np.log1p(has.shape[0] / holders) * (holders <= COMMONPLACE))
-    lengths = np.sqrt((weighted * weighted).sum(axis=1))
-    return csr_array(diags_array(1 / np.maximum(lengths, 1e-9)) @ weighted)
+    return _divided(weighted, np.sqrt(weighted.power(2).sum(axis=1)))
+
+
+def _divided(table: csr_array, by_row: Floats) -> csr_array:
+    table = csr_array(table)
+    values = table.data / np.repeat(np.maximum(by_row, 1e-9), np.diff(table.indptr))
+    return csr_array((values, table.indices, table.indptr), shape=table.shape)

@@ -4,16 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal
 
 from bddassist.coverage.history import Record
 from bddassist.coverage.model import Edge, Graph, Hop, Term, Use, Walk
 from bddassist.coverage.tracing import Tracer
+from bddassist.coverage.vocabulary import tells_of_refusal
 from step_index.features import Step
 from step_index.model import Binding, Definition
 
 Origin = Literal["like-state", "negative-path", "choice", "boundary", "unused-step", "model"]
-ORIGINS: tuple[Origin, ...] = get_args(Origin)
+ORIGINS: dict[Origin, str] = {
+    "like-state": "tried in like states",
+    "negative-path": "negative path",
+    "choice": "untried choice",
+    "boundary": "boundary",
+    "unused-step": "unused step",
+    "model": "from the language model",
+}
 
 
 @dataclass(frozen=True)
@@ -48,13 +56,22 @@ class Ground:
         return self.tracer.term(use.step, use.walk.feature.file)
 
     @cached_property
-    def uses(self) -> dict[Definition, list[Use]]:
-        """Each different line of each definition once, in the shortest scenario that has it."""
-        found: defaultdict[Definition, dict[str, Use]] = defaultdict(dict)
+    def lines(self) -> dict[Definition, list[Use]]:
+        """Every line of each definition, those of the plainest scenarios first."""
+        found = defaultdict(list)
         for walk in sorted(self.graph.walks, key=plainness):
             for at, step in enumerate(walk.steps):
                 if definition := self.tracer.bind(step, walk.feature.file).definition:
-                    found[definition].setdefault(step.text, Use(walk, at))
+                    found[definition].append(Use(walk, at))
+        return dict(found)
+
+    @cached_property
+    def uses(self) -> dict[Definition, list[Use]]:
+        """Only the first line with each text."""
+        found: dict[Definition, dict[str, Use]] = {definition: {} for definition in self.lines}
+        for definition, lines in self.lines.items():
+            for use in lines:
+                found[definition].setdefault(use.step.text, use)
         return {definition: list(uses.values()) for definition, uses in found.items()}
 
     def reworded(self, use: Use, slot: int, value: str | None) -> Step | None:
@@ -67,7 +84,8 @@ class Ground:
 
 def plainness(walk: Walk) -> tuple[bool, bool, int]:
     """Orders scenarios by how well they serve as a base: written, expected to succeed, and short."""
-    return bool(walk.mark), bool(walk.hops and walk.hops[0].edge.guard), len(walk.steps)
+    is_special = any(hop.edge.guard or tells_of_refusal(hop.edge.target.label) for hop in walk.hops)
+    return bool(walk.mark), is_special, len(walk.steps)
 
 
 def hop_of(hops: Sequence[Hop], at: int) -> Hop:
@@ -83,6 +101,14 @@ def until_checked(steps: Sequence[Step], at: int) -> tuple[Step, ...]:
 
 def swapped(use: Use, step: Step) -> tuple[Step, ...]:
     return until_checked([*use.walk.steps[: use.at], step, *use.walk.steps[use.at + 1 :]], use.at)
+
+
+def titled(use: Use, step: Step) -> str:
+    """For a scenario in which this step takes the place of that line. A Given is told with its action."""
+    doing = use.walk.steps[hop_of(use.walk.hops, use.at).at]
+    return sentence(
+        f"{doing.text} when {step.text}" if (step.type, doing.type) == ("given", "when") else step.text
+    )
 
 
 def sentence(text: str) -> str:

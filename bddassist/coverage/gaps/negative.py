@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bddassist.coverage.gaps.ideas import Ground, Idea, plainness, sentence
+from bddassist.coverage.gaps.ideas import Ground, Idea, plainness, sentence, until_checked
 from bddassist.coverage.gaps.strangers import Strangers, type_of
 from bddassist.coverage.model import Edge, Use
 from bddassist.coverage.tracing import NEGATIVE
-from bddassist.coverage.vocabulary import tells_of_obstacle, tells_of_refusal
+from bddassist.coverage.vocabulary import stems, tells_of_obstacle, tells_of_refusal
 from step_index.features import Step
 from step_index.model import Definition
+from step_index.search.syntax import NEGATIONS
 
 UNWRITTEN_OUTCOME = "the action is refused"
 
@@ -47,6 +48,43 @@ def missing_negative_paths(ground: Ground, strangers: Strangers) -> Iterator[Ide
             guessed=outcome.guessed if outcome else (),
             invented=(UNWRITTEN_OUTCOME,),
         )
+
+
+def skipped_steps(ground: Ground) -> Iterator[Idea]:
+    """Where an action is only ever taken straight after another, nothing shows what it does without."""
+    by_action = defaultdict(list)
+    for edge in ground.graph.written.edges:
+        by_action[edge.action].append(edge)
+    for action, edges in by_action.items():
+        use = min(ground.graph.written.uses(edges[0]), key=lambda use: plainness(use.walk))
+        if len({edge.source for edge in edges}) > 1 or use.at == 0 or not edges[0].is_action:
+            continue
+        steps, earlier = use.walk.steps, Use(use.walk, use.at - 1)
+        rest = until_checked(steps[use.at :], 0)
+        if earlier.step.type != "when" or len(rest) != 2 or rest[-1].type != "then":
+            continue
+        opposite = _opposite(ground, Use(use.walk, use.at + 1))
+        yield Idea(
+            origin="negative-path",
+            subject=(action.id, edges[0].source.id),
+            # A project that can say the opposite of the outcome expects it to happen sometimes.
+            confidence=0.8 if opposite else 0.66,
+            rationale=f"“{action.label}” is never tried without “{ground.term(earlier).label}” before it.",
+            title=sentence(f"{use.step.text}, skipping “{earlier.step.text}”"),
+            base=use.walk,
+            steps=(*steps[: earlier.at], use.step, opposite or rest[-1]),
+            at=earlier.at,
+        )
+
+
+def _opposite(ground: Ground, check: Use) -> Step | None:
+    """A line in use that says the same with a negation more or less."""
+    outcome = ground.term(check)
+    for use in (use for uses in ground.uses.values() for use in uses if use.step.type == "then"):
+        other = ground.term(use)
+        if other.negated != outcome.negated and stems(other.label) ^ stems(outcome.label) <= NEGATIONS:
+            return use.step
+    return None
 
 
 def _is_negative(ground: Ground, edge: Edge) -> bool:

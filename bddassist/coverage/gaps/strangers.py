@@ -13,7 +13,7 @@ from bddassist.coverage.vocabulary import stems
 from step_index.features import DocString, Row, Step, Table
 from step_index.model import Definition, StepType
 
-LAST_RESORTS = ("10", "1.0", "1", "example")
+LAST_RESORTS = ("example", "10", "1.0", "1")
 SAME_FILE = 0.3  # as much as a third of the words in common
 
 
@@ -34,10 +34,13 @@ class Strangers:
             for clue in (definition.file, *self._stems[definition]):
                 self._by_clue[clue].append(definition)
 
-    def kinship(self, one: Definition, other: Definition) -> float:
+    def overlap(self, one: Definition, other: Definition) -> float:
+        """The share of one's words that the other has too, rare words counting for more."""
         ours = self._stems[one]
-        shared = self._weight(ours & self._stems[other]) / (self._weight(ours) or 1)
-        return shared + SAME_FILE * (one.file == other.file)
+        return self._weight(ours & self._stems[other]) / (self._weight(ours) or 1)
+
+    def kinship(self, one: Definition, other: Definition) -> float:
+        return self.overlap(one, other) + SAME_FILE * (one.file == other.file)
 
     def kin(self, definition: Definition, *types: StepType) -> tuple[Use, float] | None:
         """A line of the used step that is most like this one."""
@@ -69,11 +72,14 @@ class Strangers:
     @cached_property
     def _values(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for definition, (use, *_) in self._ground.uses.items():
-            for index, value in enumerate(self._ground.binding(use).values):
+        for definition, uses in self._ground.uses.items():
+            for index, value in (
+                each for use in uses for each in enumerate(self._ground.binding(use).values)
+            ):
                 for clue in _clues(definition, index) if value else ():
                     found[clue].append(value or "")
-        return found
+        # A middling value is the likeliest to make sense elsewhere.
+        return {clue: sorted(values, key=len)[(len(values) - 1) // 2 :] for clue, values in found.items()}
 
     def _weight(self, words: Iterable[str]) -> float:
         return math.fsum(self._rarity[word] for word in words)

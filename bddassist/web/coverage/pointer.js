@@ -11,7 +11,7 @@ export default function ({ data: selected, setTriggerValue }) {
 
   function dress() {
     const frame = document.querySelector(PICTURE);
-    const svg = frame?.querySelector("svg");
+    const svg = frame?.querySelector(".stGraphVizChart svg");
     if (!svg?.viewBox.baseVal?.width) return;
     const natural = (svg.viewBox.baseVal.width * 4) / 3;
     const fit = Math.min(1, Math.max(SMALLEST_FIT, (frame.clientWidth - 20) / natural));

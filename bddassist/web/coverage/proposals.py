@@ -5,7 +5,7 @@ from typing import Literal, get_args
 import streamlit as st
 
 from bddassist.agent.tools.coverage import open_proposal
-from bddassist.coverage.gaps.ideas import ORIGINS, Origin
+from bddassist.coverage.gaps.ideas import ORIGINS
 from bddassist.coverage.gaps.proposals import Proposal
 from bddassist.coverage.scope import Scope
 from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey, survey
@@ -17,14 +17,6 @@ from step_index.errors import UserError
 Standing = Literal["proposed", "accepted", "dismissed"]
 PAGE = 10
 QUESTIONS = 3  # more for the model at each click
-KINDS: dict[Origin, str] = {
-    "like-state": "Tried in like states",
-    "negative-path": "Negative path",
-    "choice": "Untried choice",
-    "boundary": "Boundary",
-    "unused-step": "Unused step",
-    "model": "From the language model",
-}
 
 
 def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
@@ -40,7 +32,7 @@ def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
         origins = st.multiselect(
             "Kind",
             ORIGINS,
-            format_func=KINDS.__getitem__,
+            format_func=lambda origin: ORIGINS[origin].capitalize(),
             placeholder="Any kind",
             label_visibility="collapsed",
         ) or list(ORIGINS)
@@ -68,7 +60,7 @@ def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
 
 
 def card(found: Survey, proposal: Proposal, standing: Standing) -> None:
-    facts = f"{KINDS[proposal.origin]} · confidence {proposal.confidence:.2f}"
+    facts = f"{ORIGINS[proposal.origin].capitalize()} · confidence {proposal.confidence:.2f}"
     facts += f" · accepted in round {proposal.round}" * (standing == "accepted")
     show(
         tag(
@@ -78,7 +70,8 @@ def card(found: Survey, proposal: Proposal, standing: Standing) -> None:
                 "div",
                 "",
                 note(facts, "quiet"),
-                tag("div", "heading", proposal.rationale),
+                tag("div", "heading", proposal.title),
+                note(proposal.rationale),
                 note(" ".join(proposal.cautions), "quiet"),
             ),
             tag("div", "code", proposal.scenario),

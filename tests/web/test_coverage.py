@@ -1,0 +1,83 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.driver import Chat, settle
+
+
+@pytest.fixture
+def coverage(page, app):
+    page.goto(f"{app.url}/coverage")
+    expect(page.locator("svg .edge, .tile").first).to_be_visible()
+    settle(page)
+    return page
+
+
+def narrow(page, by, to):
+    page.get_by_role("combobox", name=by).click()
+    page.get_by_role("option", name=to, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def test_an_imported_failure_colours_its_edge_which_leads_to_its_scenario(coverage, app):
+    elsewhere = []
+    coverage.on("request", lambda r: r.url.startswith((app.url, "data:", "blob:")) or elsewhere.append(r.url))
+    coverage.reload()
+    lines = ["the player has 1000 credits", *["the player buys the spoiler upgrade"] * 2]
+    steps = [{"name": line, "result": {"status": "passed"}} for line in lines]
+    steps.append({"name": 'the garage refuses with "Already installed"', "result": {"status": "failed"}})
+    report = json.dumps([{"keyword": "Feature", "elements": [{"steps": steps}]}]).encode()
+    narrow(coverage, "Tag", "@garage")
+    coverage.get_by_role("button", name="Import results").click()
+    coverage.locator("input[type=file]").set_input_files(
+        {"name": "r.json", "mimeType": "application/json", "buffer": report}
+    )
+    expect(coverage.get_by_text("0 passed, 1 did not")).to_be_visible()
+    coverage.keyboard.press("Escape")
+    expect(coverage.locator("svg .node", has_text="tank")).to_have_count(0)
+    label = coverage.locator("svg .edge.failed text").first
+    label.click()
+    assert label.bounding_box()["height"] > 9
+    details = coverage.locator(".st-key-coverage-details")
+    expect(details).to_contain_text("Last result: failed a check")
+    expect(details).to_contain_text("Buying a second spoiler")
+    assert not elsewhere
+
+
+def test_a_dashed_edge_opens_as_a_draft(coverage):
+    narrow(coverage, "Feature", "Braking")
+    edge = coverage.locator("svg .edge.proposed", has_text="icy").first
+    expect(edge.locator("path").first).to_have_attribute("stroke-dasharray", "5,2")
+    edge.press("Enter")
+    coverage.get_by_role("button", name="Open in chat").click()
+    expect(Chat(coverage).draft).to_contain_text("the track is icy")
+
+
+def test_a_proposal_is_dismissed_and_restored(coverage):
+    coverage.get_by_role("tab", name="Worth adding").click()
+    first = coverage.locator(".proposal .heading").first
+    title = first.inner_text()
+    settle(coverage)
+    coverage.get_by_role("button", name="Dismiss", exact=True).first.click()
+    expect(first).not_to_have_text(title)
+    coverage.get_by_text("Dismissed", exact=True).click()
+    expect(first).to_have_text(title)
+    coverage.get_by_role("button", name="Restore").first.click()
+    expect(coverage.get_by_text("Nothing is dismissed here.")).to_be_visible()
+
+
+def test_a_large_project_starts_from_tiles_and_its_text_stays_text(page, app):
+    file = app.folder / "features" / "large.feature"
+    names = [f"{a}{b}{c}" for a in "bcdfg" for b in "aeiou" for c in "kl"]
+    scenarios = "".join(f"Scenario: S\nWhen a {name} & \\N <i\n" for name in names)
+    file.write_text(f'Feature: <b>"Large"</b>\n{scenarios}', "utf-8")
+    try:
+        page.goto(f"{app.url}/coverage")
+        page.locator(".tile", has_text='<b>"Large"</b>').click()
+        expect(page.locator("svg .edge text", has_text="a bak & \\N <i")).to_be_visible()
+        narrow(page, "Part", "Part 5 of 5")
+        expect(page.locator("svg .edge text", has_text="a gul &")).to_be_visible()
+    finally:
+        file.unlink()
