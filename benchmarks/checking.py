@@ -56,7 +56,7 @@ def generate(root: Path, definitions: int) -> None:
 
 
 def time_process(root: Path, runs: int, *command: str) -> str:
-    seconds, memory = [], 0
+    seconds, memory, before = [], 0, sum(os.times()[2:4])
     for _ in range(runs):
         started = time.perf_counter()
         process = psutil.Popen(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -64,7 +64,9 @@ def time_process(root: Path, runs: int, *command: str) -> str:
             memory = max(memory, process.memory_info().rss)
             time.sleep(0.01)
         seconds.append(time.perf_counter() - started)
-    return f"{statistics.median(seconds):.2f} s, {memory / 1e6:.0f} MB, exit status {process.returncode}"
+    busy = (sum(os.times()[2:4]) - before) / runs
+    used = f"{statistics.median(seconds):.2f} s ({busy:.2f} s of CPU), {memory / 1e6:.0f} MB"
+    return f"{used}, exit status {process.returncode}"
 
 
 def time_edits(root: Path) -> None:
@@ -78,10 +80,11 @@ def time_edits(root: Path) -> None:
     for file, addition in edits.items():
         with (root / file).open("a", encoding="utf-8") as stream:
             stream.write(addition)
-        started = time.perf_counter()
+        started, before = time.perf_counter(), time.process_time()
         workspace.refresh()
         (hit,) = workspace.index.search("the clerk sings", 1)
-        print(f"  index current after editing {file}: {time.perf_counter() - started:.2f} s")
+        used = f"{time.perf_counter() - started:.2f} s ({time.process_time() - before:.2f} s of CPU)"
+        print(f"  index current after editing {file}: {used}")
     assert hit.definition.function == "sings"
 
 

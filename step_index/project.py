@@ -33,7 +33,7 @@ def read_project(root: Path | str) -> "Project":
 
 
 @contextmanager
-def _collection_paused() -> Iterator[None]:
+def collection_paused() -> Iterator[None]:
     """Reading makes many objects and no garbage, which Python's collector would scan again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -47,7 +47,7 @@ def _collection_paused() -> Iterator[None]:
 class Project:
     """A snapshot. `refreshed` gives the next one."""
 
-    @_collection_paused()
+    @collection_paused()
     def __init__(self, files: Files, earlier: "Project | None" = None) -> None:
         self.files = files
         self.root = files.root

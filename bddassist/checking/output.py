@@ -58,8 +58,11 @@ def as_text(project: Project, report: Report) -> str:
         for title, count, lines in sections
         if count
     ]
-    text = "\n\n".join([*blocks, summary(project, report)])
-    # A project's text must not steer the terminal.
+    return printable("\n\n".join([*blocks, summary(project, report)]))
+
+
+def printable(text: str) -> str:
+    """A project's text must not steer the terminal."""
     return "".join(mark if mark.isprintable() or mark == "\n" else " " for mark in text)
 
 
@@ -67,8 +70,8 @@ def summary(project: Project, report: Report) -> str:
     statuses = Counter(step.status for step in report.steps)
     found = [f"{statuses[name]:,} {name}" for name in ("undefined", "ambiguous", "unknown") if statuses[name]]
     found += [_counted(len(report.problems), "problem")] * bool(report.problems)
-    verdict = f"{', '.join(found)}." if found else "Every step is defined." * bool(report.steps)
-    steps, features = _counted(len(report.steps), "step"), _counted(len(project.features), "feature")
+    verdict = f"{', '.join(found)}." if found else "Every line has its step." * bool(report.steps)
+    steps, features = _counted(len(report.steps), "line"), _counted(len(project.features), "feature")
     definitions = _counted(len(project.definitions), "definition")
     return f"{project.runner}: {steps} in {features}, {definitions}. {verdict}".strip()
 

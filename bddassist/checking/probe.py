@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import linecache
 import os
 import sys
 from importlib import import_module
@@ -83,8 +84,27 @@ def place(function: Any) -> tuple[str | None, str | None]:
     if function is None:
         return None, None
     function = inspect.unwrap(getattr(function, "coro_func", getattr(function, "func", function)))
+    # A decorator without functools.wraps keeps the function that it decorates in a closure or an object.
+    for _ in range(10):
+        function = next(filter(is_decorated, enclosed_by(function)), function)
     code = getattr(function, "__code__", None) or type(function).__call__.__code__
     return os.path.abspath(code.co_filename), code.co_name  # noqa: PTH100 - links are to stay as they are
+
+
+def enclosed_by(function: Any) -> list[Any]:
+    if inspect.ismethod(function) and not is_decorated(function.__func__):
+        return list(getattr(function.__self__, "__dict__", {}).values())
+    if not inspect.isfunction(function) or is_decorated(function):
+        return []
+    try:
+        return [cell.cell_contents for cell in function.__closure__ or ()]
+    except ValueError:  # a name that was never bound
+        return []
+
+
+def is_decorated(value: Any) -> bool:
+    code = value.__code__ if inspect.isfunction(value) else None
+    return code is not None and linecache.getline(code.co_filename, code.co_firstlineno).lstrip()[:1] == "@"
 
 
 if __name__ == "__main__":

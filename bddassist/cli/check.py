@@ -6,7 +6,7 @@ from bddassist.checking.output import as_data, as_text
 from bddassist.checking.report import Answers, check
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
-from step_index.project import Project
+from step_index.project import Project, collection_paused
 
 TIME_LIMIT = 120
 
@@ -33,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@collection_paused()
 def run(options: argparse.Namespace) -> int:
     workspace = Workspace(options.project)
     project = workspace.project

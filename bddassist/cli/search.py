@@ -5,10 +5,12 @@ from argparse import ArgumentParser, Namespace
 from bddassist.catalogue.browsing import Filters, find_steps
 from bddassist.catalogue.export import to_json, to_markdown
 from bddassist.catalogue.listing import Listing
+from bddassist.checking.output import printable
 from bddassist.cli.notices import progress_bar, report_problems
 from bddassist.cli.options import positive
 from bddassist.workspace import Workspace
 from step_index.model import STEP_TYPES
+from step_index.project import collection_paused
 
 NEAREST = 10
 
@@ -26,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     form.add_argument("--markdown", action="store_true", help="print them as a catalogue in Markdown")
 
 
+@collection_paused()
 def run(options: Namespace) -> int:
     text = " ".join(options.text).strip()
     filters = Filters(options.type, options.tag, options.folder)
@@ -38,7 +41,7 @@ def run(options: Namespace) -> int:
     elif options.markdown:
         print(to_markdown(workspace.project.root.name, found), end="")
     else:
-        print("\n".join(map(_in_words, found)) or "No step fits.")
+        print(printable("\n".join(map(_in_words, found))) or "No step fits.")
     return 0
 
 

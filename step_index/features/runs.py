@@ -40,7 +40,7 @@ def runs(feature: Feature) -> Iterator[Run]:
 
 def _runs_as_written(feature: Feature, scenario: Scenario) -> bool:
     """Whether a scenario without rows of examples runs at all."""
-    if feature.runner == "behave":
+    if feature.runner == "behave" and any("<" in step.text for step in scenario.steps):
         return scenario.keyword not in keywords(feature.language, "scenarioOutline")
     return feature.runner == "pytest-bdd" or not scenario.examples
 

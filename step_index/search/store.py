@@ -3,7 +3,7 @@
 import json
 import tempfile
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile
@@ -40,7 +40,7 @@ class Analyses:
     def save(self, file: Path, index: faiss.Index) -> None:
         """`index` holds our vectors, in order. A full or read-only cache folder costs time, not results."""
         listing = json.dumps(
-            [list(self.vectors), {text: astuple(roles) for text, roles in self.roles.items()}]
+            [list(self.vectors), {text: [*vars(roles).values()] for text, roles in self.roles.items()}]
         )
         with suppress(OSError), tempfile.TemporaryDirectory(dir=file.parent) as scratch:
             whole = Path(scratch) / file.name

@@ -111,3 +111,20 @@ def test_markdown_keeps_text_as_text_and_a_broken_file_hides_nothing(tmp_path, c
     assert "<td>``` | x</td>" in html
     assert "<h3>Given the track is &lt;surface&gt;</h3>" in html
     assert "broken.py" in printed.err
+
+
+def test_a_damaged_cache_is_made_again_under_any_path(tmp_path, capsys, monkeypatch):
+    cache = tmp_path / "the cache é"
+    monkeypatch.setenv("BDDASSIST_CACHE_DIR", str(cache))
+    arguments = ["search", "brakes to a stop", "--project", str(copy_example(tmp_path / "Zoë's game 峠"))]
+    main(arguments)
+    expected = capsys.readouterr().out
+    (file,) = cache.glob("index-*")
+    whole = file.read_bytes()
+    middle = len(whole) // 2
+    for damaged in (b"", b"junk", whole[:middle], whole[:middle] + b"flip" + whole[middle + 4 :]):
+        file.write_bytes(damaged)
+        assert main(arguments) == 0
+        printed = capsys.readouterr()
+        assert "Indexing" in printed.err
+        assert printed.out == expected

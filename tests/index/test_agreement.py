@@ -113,6 +113,12 @@ COMPUTED = """
     del count
     given(" ".join(WORDS[::2]).replace("text", "words"))(plain)
 
+    def hiding(function):
+        return lambda context: function(context)
+    @given("hidden")
+    @hiding
+    def hidden(context): pass
+
     @given("awaited")
     async def awaited(context): pass
 
@@ -137,7 +143,7 @@ def test_behave_steps_made_by_code(write, feature):
     defined = (
         "a small net of 01;a big net of 05;Blue cap;one;three;mapped;high is flood;skiff with 2;paired;"
         "the bell tolls;rope is coiled;generated 1;yielded 2;turn 3;new python;fallback;a template;partial;"
-        "by keyword;sliced words;awaited;within 4;after 4;costs $5;costs $5 or 1;fuzzy a{e}"
+        "hidden;by keyword;sliced words;awaited;within 4;after 4;costs $5;costs $5 or 1;fuzzy a{e}"
     )
     undefined = ["two", "old python", "never", "optional", "suppressed", "turn 4", "costs $5 or 2", "fuzzy b"]
     steps = [f"Given {text}" for text in (*defined.split(";"), *undefined)]

@@ -49,7 +49,8 @@ def draw(workspace: Workspace) -> None:
     with st.spinner("Indexing the steps…"):
         found = find_steps(workspace, text, filters)
     order = ", the nearest first" if text.strip() and found else ""
-    show(note(f"{len(found):,} of {len(project.definitions):,} steps{order}", "quiet"))
+    share = f"{len(found):,} of " if len(found) < len(project.definitions) else ""
+    show(note(f"{share}{len(project.definitions):,} steps{order}", "quiet"))
     # Another search starts again with one page.
     key = f"steps-shown-{text}-{filters}"
     shown = st.session_state.get(key, PAGE)
@@ -87,7 +88,7 @@ def _row(listing: Listing) -> None:
                     ),
                 )
             )
-        if st.button("Use in chat", key=f"use-{definition.id}", icon=":material/forum:"):
+        if st.button("Use in chat", key=f"use-{definition.id}", icon=":material/forum:", size="small"):
             session.to_chat(steps.offer, definition.id)
 
 
