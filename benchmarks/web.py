@@ -26,7 +26,7 @@ from bddassist.agent.events import Said
 from bddassist.agent.operations import answers, history
 from bddassist.scenarios.example import EXAMPLE
 from bddassist.workspace import Workspace
-from tests.web.driver import LAPTOP, Chat, chromium, running, settle
+from tests.web.driver import LAPTOP, PATIENCE, Chat, chromium, running, settle
 
 STARTS = 3
 CARDS = 15
@@ -72,14 +72,20 @@ def requests_of(workspace: Workspace) -> list[str]:
 
 
 @contextmanager
-def opened(browser: Browser, root: Path, query: str = "") -> Iterator[Chat]:
-    """A new server, in a browser with an empty cache."""
+def opened(browser: Browser, root: Path, query: str = "") -> Iterator[tuple[Page, float]]:
+    """A new server, in a browser with an empty cache, and the time of its start command."""
     with browser.new_context(viewport=LAPTOP) as context:
         page = context.new_page()
+        started = time.perf_counter()
         with running(root) as app:
             page.goto(app.link + query, wait_until="commit")
-            page.wait_for_selector(".st-key-message textarea")
-            yield Chat(page)
+            wait_for(page, ".st-key-message textarea")
+            yield page, started
+
+
+def wait_for(page: Page, selector: str) -> None:
+    """Looks at every frame; Playwright's own waiting can be half a second late."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, timeout=PATIENCE)
 
 
 def start(browser: Browser, workspace: Workspace, times: Times) -> None:
@@ -88,12 +94,11 @@ def start(browser: Browser, workspace: Workspace, times: Times) -> None:
         started = time.perf_counter()
         subprocess.run([sys.executable, "-m", "bddassist", "--help"], stdout=subprocess.DEVNULL, check=True)
         times["--help"].append(time.perf_counter() - started)
-        started = time.perf_counter()
-        with opened(browser, workspace.project.root) as chat:
+        with opened(browser, workspace.project.root) as (page, started):
             times["start command to first page"].append(time.perf_counter() - started)
-            chat.box.fill(request)
-            chat.box.press("Enter")
-            chat.page.wait_for_selector(".st-key-card .sentence")
+            page.fill(".st-key-message textarea", request)
+            page.keyboard.press("Enter")
+            wait_for(page, ".st-key-card .sentence")
             times["start command to first card"].append(time.perf_counter() - started)
 
 
@@ -113,20 +118,21 @@ def long_chat(workspace: Workspace) -> str:
 
 def cards(browser: Browser, workspace: Workspace, times: Times) -> None:
     requests = cycle(requests_of(workspace))
-    with opened(browser, workspace.project.root, f"&chat={long_chat(workspace)}") as chat:
+    with opened(browser, workspace.project.root, f"&chat={long_chat(workspace)}") as (page, _):
+        chat = Chat(page)
         chat.say(next(requests))  # waits for the models
         for name in (f"Enter to card, after {LONG_CHAT} messages", "Enter to card, new chat"):
             for request in islice(requests, CARDS):
                 chat.box.fill(request)
-                times[name].append(lap(chat.page, lambda: chat.page.keyboard.press("Enter")))
+                times[name].append(lap(page, lambda: page.keyboard.press("Enter")))
                 chat.click("Cancel", chat.card)
             chat.click("New chat")
 
 
 def clicks(browser: Browser, workspace: Workspace, times: Times) -> None:
     requests = cycle(requests_of(workspace))
-    with opened(browser, workspace.project.root) as chat:
-        page = chat.page
+    with opened(browser, workspace.project.root) as (page, _):
+        chat = Chat(page)
 
         def click(name: str, action: Callable[[], object], until: str = "") -> None:
             times[f"click: {name}"].append(lap(page, action, until))

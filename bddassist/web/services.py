@@ -1,6 +1,7 @@
 """What all the tabs of one server share: the open projects and the language model."""
 
 import os
+import time
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -45,11 +46,12 @@ class OpenProject:
         try:
             Conversation(self.workspace).warm_up()
             self.error = None
-            import_module("pandas")  # the first grid would wait for it
         except UserError as error:
             self.error = error
         finally:
             self._warming.release()
+        time.sleep(2)  # a message that has waited for the above comes first
+        import_module("pandas")  # the first grid would wait for it
 
 
 _lock = RLock()

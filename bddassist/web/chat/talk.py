@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from bddassist.agent.events import Entry, Option, Reply, Said
+from bddassist.agent.events import Entry, Option, Ran, Reply, Said
 from bddassist.agent.operations import details
 from bddassist.web import session
 from bddassist.web.chat import cards, messages
@@ -61,7 +61,8 @@ def _send() -> None:
 
 def _live_options(entries: Sequence[Entry]) -> list[Option]:
     """Only the latest answer's options are still buttons. It can be two entries long."""
-    answer = takewhile(lambda event: not isinstance(event, Said), (each.event for each in entries[:-3:-1]))
+    latest = (entry.event for entry in entries[:-3:-1])
+    answer = takewhile(lambda event: not isinstance(event, Said | Ran), latest)
     return next((list(event.options) for event in answer if isinstance(event, Reply) and event.options), [])
 
 
