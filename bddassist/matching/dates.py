@@ -23,13 +23,13 @@ FORMS = (*(day + time for day in DAYS for time in TIMES), "%H:%M")
 DEFAULTS = (datetime(2000, 1, 1, 1), datetime(2004, 3, 3, 3))
 
 
-def in_form_of(words: str, seen: Sequence[str]) -> str | None:
-    """None unless the words give the whole date beyond doubt: 01/02/2024 is left as typed."""
+def in_form_of(words: str, seen: Sequence[str]) -> list[str]:
+    """The date in each form that fits them. None unless the words give it whole and beyond doubt."""
     if not seen or not re.search(r"\d[-/.:]\d|\d{4}$", seen[0]) or not re.search(r"\d", words):
-        return None
+        return []
     forms = [form for form in FORMS if all(_fits(value, form) for value in seen[:20])]
     if not forms or words.isdigit() or any(_fits(words, form) for form in FORMS if form[:8] == forms[0][:8]):
-        return None
+        return []
     orders = (False, True) if re.match(r"\d\d?[-/.]", words) else (False,)
     try:
         # Where every past value is a first of the month, the slot means months.
@@ -39,9 +39,10 @@ def in_form_of(words: str, seen: Sequence[str]) -> str | None:
             parser.parse(words, default=default, dayfirst=order) for default in defaults for order in orders
         ]
     except (ValueError, OverflowError):
-        return None
-    texts = {reading.strftime(form) for reading in readings for form in forms}
-    return texts.pop() if len(texts) == 1 else None
+        return []
+    if len({reading.strftime(forms[0]) for reading in readings}) > 1:
+        return []
+    return list(dict.fromkeys(readings[0].strftime(form) for form in forms))
 
 
 def _fits(text: str, form: str) -> bool:

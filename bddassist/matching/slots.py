@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from bddassist.matching.numbers import PLAIN
 from bddassist.matching.units import Unit, leading_unit
@@ -26,6 +27,17 @@ class Expectation:
     seen: Sequence[str]
     following: str  # the pattern's text after the slot, or after the range or list that it is part of
     doc: str
+    preceding: str  # the pattern's text before the slot
+
+    @cached_property
+    def prefix(self) -> str:
+        """What the pattern joins to the value, and people give with it: "sku:" in sku:{code}."""
+        return joined[0] if (joined := re.search(r"\w+[:=]$|(?<!\w)[#@$]$", self.preceding)) else ""
+
+    @cached_property
+    def suffix(self) -> str:
+        """The same after it: ".csv" in {name}.csv."""
+        return joined[0] if (joined := re.match(r"\.\w+", self.following)) else ""
 
     @cached_property
     def unit(self) -> Unit | None:
@@ -97,8 +109,9 @@ def expectations(entry: Entry) -> tuple[Expectation, ...]:
         else:
             following[part] = after_next = after_next if JOINER.fullmatch(text) else text
             text = ""
+    preceding = {part: before for before, part in pairwise(pattern.parts) if isinstance(before, str)}
     return tuple(
-        Expectation(slot, seen, following.get(i, ""), entry.definition.doc)
+        Expectation(slot, seen, following.get(i, ""), entry.definition.doc, preceding.get(i, ""))
         for i, (slot, seen) in enumerate(zip(pattern.slots, entry.values_seen, strict=True))
     )
 

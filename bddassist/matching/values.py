@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import isclose
 
 from bddassist.matching import dates
 from bddassist.matching.numbers import CARDINAL, ORDINAL, PLAIN, read_number
@@ -9,9 +10,11 @@ from bddassist.matching.quantities import ROUNDING, in_unit, read_quantity
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Value
 from bddassist.matching.slots import Expectation
+from bddassist.matching.units import convert
 from step_index.patterns import Pattern
 
 PLACEHOLDER = re.compile(r"<[^\W\d][\w -]*>")
+MEASURES_TRIED = 20
 
 
 def read_value(words: str, expected: Expectation, after: str = "", quoted: bool = False) -> Value | None:
@@ -27,11 +30,15 @@ def read_value(words: str, expected: Expectation, after: str = "", quoted: bool 
         if not ((in_words or is_label) and slot.accepts(words)):
             value = in_unit(quantity, expected.unit, expected.whole)
             return value and _fitted(value, expected)
+    if words not in expected.seen:
+        words = words.removeprefix(expected.prefix).removesuffix(expected.suffix) or words
     quote = expected.own_quote
-    value = Value(f"{quote}{words}{quote}") if quoted else _as_the_project_writes(words, expected)
+    value = Value(f"{quote}{words}{quote}") if quoted else _as_the_project_writes(words, after, expected)
     if value.text is None or not slot.accepts(value.text):
         return None
-    return Value(value.text, value.note, doubtful=bool(expected.numeric and expected.unit) and not quoted)
+    return Value(
+        value.text, value.note, value.doubtful or bool(expected.numeric and expected.unit and not quoted)
+    )
 
 
 def read_typed(text: str, expected: Expectation) -> Value | None:
@@ -50,11 +57,13 @@ def worded(pattern: Pattern, values: Sequence[str | None]) -> str | None:
     return pattern.render(values)
 
 
-def _as_the_project_writes(words: str, expected: Expectation) -> Value:
+def _as_the_project_writes(words: str, after: str, expected: Expectation) -> Value:
     if known := _known(words, expected.seen) or _known_number(words, expected.seen):
         return known
     if date := dates.in_form_of(words, expected.seen):
-        return Value(date, f"“{words}” is {date}")
+        return Value(date[0], f"“{words}” is {' or '.join(date)}", doubtful=len(date) > 1)
+    if measure := _known_measure(words, after, expected.seen):
+        return measure
     spelt = re.split("[ -]", words.lower())[0] in CARDINAL | ORDINAL
     used_to_words = any(read_number(value) and value.isalpha() for value in expected.seen)
     has_digits = not expected.seen or any(PLAIN.fullmatch(value) for value in expected.seen)
@@ -64,7 +73,7 @@ def _as_the_project_writes(words: str, expected: Expectation) -> Value:
 
 
 def _known(words: str, known: Sequence[str]) -> Value | None:
-    """The known value that differs from the words only in case, spaces, hyphens and underscores."""
+    """The known value that differs from the words only in case, spacing or a constant's qualifier."""
     if words in known:
         return Value(words)
     wanted = _bare(words)
@@ -85,6 +94,19 @@ def _known_number(words: str, known: Sequence[str]) -> Value | None:
     return None
 
 
+def _known_measure(words: str, after: str, known: Sequence[str]) -> Value | None:
+    """For a slot whose values carry their own unit: "2 minutes" where it has had "120s"."""
+    given = read_quantity(words, after)
+    if given is None or given.unit is None:
+        return None
+    for value in known[:MEASURES_TRIED]:
+        other = read_quantity(value)
+        amount = convert(given.number.value, given.unit, other.unit) if other and other.unit else None
+        if other and amount is not None and isclose(amount, other.number.value):
+            return Value(value, f"“{given.text}” is {value}" * (given.text != value))
+    return None
+
+
 def _fitted(value: Value, expected: Expectation) -> Value | None:
     """The number in a spelling that the slot takes: 5.0 for 5, or 90 for 90.2."""
     assert value.text
@@ -99,4 +121,4 @@ def _fitted(value: Value, expected: Expectation) -> Value | None:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[\s_-]", "", text).casefold()
+    return re.sub(r"^[A-Z]\w*\.(?=[A-Z_]+$)|[\s_-]", "", text).casefold()

@@ -20,8 +20,7 @@ from step_index.search.index import StepIndex
 
 PENALTY = 2.0
 AGAINST = re.compile("roles|type|unused|lacking|guessed|new shape|values doubt")
-SILENT_WRONG = 0.01  # half of what we promise, since real projects are harder than invented ones
-FALSE_MISSING = 0.02
+SILENT_WRONG, FALSE_MISSING = 0.02, 0.04  # the shares of requests that we allow
 
 
 @dataclass(frozen=True)

@@ -123,3 +123,24 @@ def test_mends_typos_outside_quotes_and_finds_its_way_back():
     request = Request('the fountan has a "fountan" lable here', Speller(["fountain"], ["label", "here"]))
     assert request.mended == 'the fountain has a "fountan" label here'
     assert request.text[request.place_in_text(request.mended.index("here")) :] == "here"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "seen", "words", "after", "value"),
+    [
+        ("the item sku:{code}", (), "sku:4711-b", "", "4711-b"),
+        ("the export {name}.csv", (), "totals.csv", "", "totals"),
+        ("the channel #{name}", (), "#ops", "", "ops"),
+        ("the wait is {time}", ("30s", "120s"), "2", " minutes at most", "120s"),
+        ("the wait is {time}", ("30s", "120s"), "45s", "", "45s"),
+        ("the side is {side}", ("Side.PORT", "Side.STAR_BOARD"), "starboard", "", "Side.STAR_BOARD"),
+        ("the file is {name}", ("notes.txt",), "txt", "", "txt"),
+    ],
+)
+def test_writes_a_value_as_the_pattern_and_the_project_do(pattern, seen, words, after, value):
+    assert read_value(words, first_slot(pattern, seen), after).text == value
+
+
+def test_doubts_a_date_where_past_values_do_not_tell_day_from_month():
+    value = read_value("14 March 2021", first_slot("due on {date}", ("01/02/2020", "03/04/2020")))
+    assert (value.text, value.doubtful) == ("03/14/2021", True)
