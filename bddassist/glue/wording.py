@@ -192,6 +192,8 @@ def _name(written: str, before: str, after: str, kind: Kind) -> str:
         for previous, word in zip(("", *earlier), earlier, strict=False)
         if word not in SMALL_WORDS and previous not in ("", "i", "we", "he", "she", "they", "user", "should")
     ]
+    if len(earlier) == 3 and earlier[0] in ("the", "a", "an") and re.fullmatch(r"\w+[^sui]s", earlier[2]):
+        nouns = []  # "the driver honks"
     return nouns[-1] if nouns else "number" if kind in ("integer", "number") else "text"
 
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import textwrap
 
 import pytest
 
@@ -78,6 +79,16 @@ def test_a_negated_check_is_turned_round(kettle):
     assert step.code == "assert not context.kettle.is_boiling"
 
 
+def test_a_comparison_follows_the_steps_own_words(kettle):
+    [step] = drafted(kettle("Then the kettle has more than 50 degrees")).steps
+    assert step.code == "assert context.kettle.degrees > degrees"
+
+
+def test_code_that_only_repeats_a_step_is_pointed_out(kettle):
+    [step] = drafted(kettle("When I heat the water to 80 degrees")).steps
+    assert "It does just what “I heat it to <degrees> degrees” does. Is that meant?" in step.doubts
+
+
 def test_a_step_unlike_all_others_is_not_passed_off_as_sure(kettle):
     [step] = drafted(kettle("When an invoice is emailed to the auditor")).steps
     assert not step.body or "only a starting point" in step.doubts[0]
@@ -105,6 +116,31 @@ def test_java_code_stands_beside_its_objects_and_compiles(make):
     drafts.change.apply(root)
     if shutil.which("javac"):
         subprocess.run(["javac", "-d", root / "out", *root.rglob("*.java")], check=True)
+
+
+def test_a_java_stub_moves_to_the_class_that_has_its_objects(make):
+    login = textwrap.dedent(JAVA["src/test/java/shop/LoginSteps.java"]).lstrip()
+    stub = '\n    /** Not the last. */\n    @When("I remove {int} items from the cart")\n'
+    stub += "    public void remove(int items) {\n        throw new PendingException();\n    }\n}\n"
+    stubbed = login.replace("import", "import io.cucumber.java.PendingException;\nimport")[:-2] + stub
+    lines = "When I add 3 items to the cart", "And I remove 2 items from the cart"
+    new = {
+        "src/test/java/shop/LoginSteps.java": stubbed,
+        "src/test/resources/shop/new.feature": scenario(*lines),
+    }
+    edits = {edit.file.rpartition("/")[2]: edit.after for edit in drafted(make(JAVA | new)).change.edits}
+    assert edits["LoginSteps.java"] == login
+    assert (
+        "Not the last." in edits["CartSteps.java"] and "cart.removeItems(items);" in edits["CartSteps.java"]
+    )
+
+
+def test_a_file_saved_on_windows_gives_the_same_draft(kettle):
+    root = kettle("When I pour 2 cups")
+    expected = drafted(root).change.edits[0].after
+    for path in root.rglob("*.py"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert drafted(root).change.edits[0].after == "\ufeff" + expected.replace("\n", "\r\n")
 
 
 @pytest.mark.parametrize(

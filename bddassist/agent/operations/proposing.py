@@ -74,10 +74,14 @@ def show(turn: Turn, wish: Wish, *, is_first: bool = False, with_code: bool = Fa
         answers.present(turn, wish.waiting.changed(line=exact_line(turn, wish.steps[0], turn.context)))
         return
     plan = plan_wishes(turn.project, wish.worded(turn), turn.draft)
+    if not plan.stubs:
+        raise UserError("The project has steps that take these very words.", "Word yours differently.")
     made = [each.step for each in plan.stubs]
     near = list(_near_steps(turn, wish)) if is_first else []
     lead = (
-        "If one of these says the same, take it: it needs no developer." if near else "Here is how it reads."
+        "Does one of these steps say the same? If not, you can refine yours."
+        if near
+        else "Here is how it reads."
     )
     stored = wish.model_dump(mode="json")
     amendments = {

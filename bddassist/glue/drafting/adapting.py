@@ -16,6 +16,24 @@ from step_index.search.wording import words
 
 _OPPOSITES = [("True", "False"), ("true", "false"), ("assertTrue", "assertFalse"), (" == ", " != ")]
 _OPPOSITES += [("assertNotNull", "assertNull"), (" not in ", " in "), (" is not ", " is ")]
+_ORDERS = {
+    "more": ">",
+    "greater": ">",
+    "above": ">",
+    "over": ">",
+    "faster": ">",
+    "longer": ">",
+    "least": ">=",
+}
+_ORDERS |= {
+    "less": "<",
+    "fewer": "<",
+    "below": "<",
+    "under": "<",
+    "slower": "<",
+    "shorter": "<",
+    "most": "<=",
+}
 _ROUND_TRIP = re.compile(r"\b(?:int|float|Integer\.parseInt)\((?:str|String\.valueOf)\((\w+)\)\)")
 
 
@@ -55,12 +73,23 @@ def adapted(example: Example, source: Snippet, site: Site) -> Body:
             changed = without_message(changed)
         if is_opposite and (opposite := _opposite(changed)):
             changed, is_opposite = opposite, False
-        statements.append(
-            Statement(changed, example, tuple(guesses[n] for n in sorted(code.free) if n in guesses))
-        )
+        notes = [guesses[name] for name in sorted(code.free) if name in guesses]
+        if not (compared := _compared_our_way(changed, example, site)):
+            notes.append(f"It compares as “{example.step.sentence}” does, which this step does not say.")
+        statements.append(Statement(compared or changed, example, tuple(notes)))
     body = Body(site, tuple(reversed(statements)), example)
     local = {name: type for each in statements for name, type in each.code.declared.items()}
     return body.without(each for each in statements if review_names(each.code, site, local).errors)
+
+
+def is_repeated(example: Example, body: Body) -> bool:
+    """Whether nothing but the names of variables tells a body from the example's."""
+
+    def shape(code: Snippet) -> str:
+        lines = (each.replaced((token.span, "_") for token in each.variables) for each in code.statements)
+        return "\n".join(line.text for line in lines)
+
+    return shape(body.code) == shape(example.function.body) and body.code.api == example.function.body.api
 
 
 def expression(value: Value, as_number: bool, site: Site) -> str:
@@ -82,6 +111,20 @@ def literal(text: str, as_number: bool, site: Site) -> str:
 def is_negated(step: NewStep) -> bool:
     text = " ".join(part for part in step.parts if isinstance(part, str))
     return bool(NEGATIONS.intersection(words(text)) or re.search(r"n['’]t\b|\bcannot\b", text))
+
+
+def comparison(step: NewStep) -> str:
+    return next((_ORDERS[word] for word in step.own_words.split() if word in _ORDERS), "==")
+
+
+def _compared_our_way(code: Snippet, example: Example, site: Site) -> Snippet | None:
+    """None: the other step compares in another way, and its code does not show where."""
+    theirs, ours = comparison(example.step), comparison(site.step)
+    numbers = [value.name for value in site.values if value.parameter.is_numeric and value.name in code.free]
+    if theirs == ours or not numbers or site.step.type != "then":
+        return code
+    text, found = re.subn(rf" {theirs} (?=(\w+\()?{numbers[0]}\b)", f" {ours} ", code.text)
+    return without_message(snippet(text, code.language)) if found else None
 
 
 def without_message(code: Snippet) -> Snippet:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bddassist.glue.code.snippet import snippet
 from bddassist.glue.code.symbols import Argument, Symbol
-from bddassist.glue.drafting.adapting import expression, is_negated
+from bddassist.glue.drafting.adapting import comparison, expression, is_negated
 from bddassist.glue.drafting.checks import checks_something
 from bddassist.glue.drafting.explorer import Reach
 from bddassist.glue.drafting.piece import Statement
@@ -14,8 +14,6 @@ from bddassist.glue.names import content_words
 _NUMBERS = JAVA_NUMBERS | {"float"}
 _TEXTS = {"String", "str", "CharSequence", "Object", "?"}
 _TRUTHS = {"boolean", "Boolean", "bool"}
-_AT_LEAST = {"more": ">", "greater": ">", "above": ">", "over": ">", "least": ">=", "most": "<="}
-_AT_LEAST |= {"less": "<", "fewer": "<", "below": "<", "under": "<"}
 
 
 def statement_for(reach: Reach, site: Site) -> Statement | None:
@@ -120,9 +118,9 @@ def _assertion(code: str, symbol: Symbol, site: Site, spare: list[Value]) -> str
     negated = is_negated(site.step)
     if spare and not _is_truth(symbol):
         value = spare[-1]
-        order = next((_AT_LEAST[word] for word in site.step.own_words.split() if word in _AT_LEAST), "")
+        order = comparison(site.step)
         expected = expression(value, value.parameter.is_numeric and symbol.type != ("String",), site)
-        if order and value.parameter.is_numeric:
+        if order != "==" and value.parameter.is_numeric:
             condition = f"{code} {order} {expected}"
         elif site.is_java and not (value.parameter.is_numeric and symbol.type[-1] in _NUMBERS):
             condition = (

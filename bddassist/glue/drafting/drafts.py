@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bddassist.glue.code.snippet import snippet
+from bddassist.glue.drafting.adapting import is_repeated
 from bddassist.glue.drafting.checks import review
 from bddassist.glue.drafting.graph import Means, Work, draft_body
 from bddassist.glue.drafting.installing import installed
@@ -50,6 +51,8 @@ class StepDraft:
             return self.notes
         found = review(self.body.code, self.body.site)
         weak = [WEAK] * (self.author != "developer" and self._is_weak(self.body))
+        twins = [each for each in self.body.sources if is_repeated(each, self.body)]
+        weak += [f"It does just what “{each.step.sentence}” does. Is that meant?" for each in twins]
         return (*weak, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
 
     def _is_weak(self, body: Body) -> bool:

@@ -33,7 +33,7 @@ def draw(workspace: Workspace) -> None:
     waiting = {(place.file, place.scenario_line) for missing in queue for place in missing.places}
     with st.container(horizontal=True, vertical_alignment="center"):
         show(note(f"{count(len(queue), 'step')} to write, for {count(len(waiting), 'scenario')}", "quiet"))
-        if undefined and roles.is_developer() and st.button("Make stubs of the undefined", size="small"):
+        if undefined and roles.is_developer() and st.button("Make stubs for undefined lines", size="small"):
             session.show_dialog(_confirm_stubs, plan_stubs(workspace.project, undefined))
     roles.offer_sign_in()
     shown = st.session_state.get("missing-shown", PAGE)
