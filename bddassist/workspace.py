@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from bddassist.tuning.store import Tuned
 from step_index.errors import UserError
 from step_index.folders import cache_folder
+from step_index.model import Definition
 from step_index.project import Project, read_project
 
 if TYPE_CHECKING:
@@ -46,19 +48,20 @@ class Workspace:
 
     @property
     def index(self) -> "StepIndex":
+        with self._lock:
+            if self._index is None:
+                project = self.project
+                self._index = self.index_of((*project.definitions, *project.unloaded), self._index_encoder())
+            return self._index
+
+    def index_of(self, definitions: Iterable[Definition], encoder: "Encoder") -> "StepIndex":
         from step_index.search.entry import Entry
         from step_index.search.index import StepIndex
 
-        with self._lock:
-            if self._index is None:
-                project, encoder = self.project, self._index_encoder()
-                definitions = (*project.definitions, *project.unloaded)
-                entries = [Entry(d, project.usages(d), project.values_seen(d)) for d in definitions]
-                key = hashlib.sha256(
-                    f"{project.root.resolve()!r} {encoder.fingerprint}".encode()
-                ).hexdigest()[:24]
-                self._index = StepIndex(entries, encoder, cache_folder() / f"index-{key}.npz", self.progress)
-            return self._index
+        project = self.project
+        entries = [Entry(d, project.usages(d), project.values_seen(d)) for d in definitions]
+        key = hashlib.sha256(f"{project.root.resolve()!r} {encoder.fingerprint}".encode()).hexdigest()[:24]
+        return StepIndex(entries, encoder, cache_folder() / f"index-{key}.npz", self.progress)
 
     @property
     def matcher(self) -> "Matcher":

@@ -30,7 +30,6 @@ def tune_encoder(workspace: Workspace, split: Split, scratch: Path) -> Compariso
         for name in ("tokenizer.json", target.name):  # the network last: it is in use once it is there
             (scratch / name).replace(target.with_name(name))
         workspace.refresh()
-        workspace.index  # noqa: B018  (built now, so that the next start does not wait for it)
     return comparison
 
 

@@ -16,7 +16,6 @@ from bddassist.tuning.store import digest
 from bddassist.workspace import WEIGHTS, Workspace
 from step_index.model import Definition
 from step_index.search.encoder import Encoder
-from step_index.search.index import StepIndex
 
 MOST_REQUESTS = 400
 LUCK = 0.2  # the greatest chance that tossing a coin would have won as often
@@ -95,7 +94,7 @@ class Trial:
     def grades(self, title: str, encoder: Encoder, consultant: Consultant | None = None) -> list[Grade]:
         matchers = {
             absent: matcher_with(self._workspace, encoder, self._lessons, self._unseen if absent else ())
-            for absent in {case.absent for case in self.cases}
+            for absent in (False, True)
         }
         grades = []
         for case in shown(self.cases, title):
@@ -121,8 +120,8 @@ def matcher_with(
         def all(self) -> list[Lesson]:
             return list(lessons)
 
-    entries = [entry for entry in workspace.index.entries if entry.definition not in without]
-    matcher = Matcher(workspace.project, StepIndex(entries, encoder), WEIGHTS)
+    definitions = [entry.definition for entry in workspace.index.entries if entry.definition not in without]
+    matcher = Matcher(workspace.project, workspace.index_of(definitions, encoder), WEIGHTS)
     matcher.lessons = Known(workspace.project.root)
     return matcher
 
