@@ -13,6 +13,7 @@ from bddassist.agent.routing.readings import FILE, GAP, TAG, Reading, cue, is_qu
 from bddassist.agent.sentences import subject
 from bddassist.agent.toolbox import TOOLS, Tool
 from bddassist.agent.turn import Turn
+from bddassist.matching.numbers import read_number
 from step_index.search.encoder import Encoder
 
 STEP = "add_steps"
@@ -102,6 +103,8 @@ def _is_a_step(turn: Turn, command: Command, step_score: float, known: Intents) 
         return True
     if GAP in words and OWN_THINGS.intersection(words):
         return False  # the matcher would find the step inside "change step 2 to bake for 15 minutes"
+    if turn.pending and _is_a_plain_answer(command, words, known):
+        return False
     unknown = sum(word not in _command_words(known) for word in words)
     is_addressed = bool(ANCHORS.intersection(words))
     if command.is_sure and not unknown and (is_addressed or (len(words) <= 2 and GAP not in words)):
@@ -118,6 +121,14 @@ def _is_a_step(turn: Turn, command: Command, step_score: float, known: Intents) 
     status = turn.match(reading.message).status
     is_doubtful = not command.is_sure and not is_expected
     return step_score > command.score or status == "ready" or (status == "ask" and is_doubtful)
+
+
+def _is_a_plain_answer(command: Command, words: tuple[str, ...], known: Intents) -> bool:
+    """In its own words alone, as "fine with me" and "should be six" are."""
+    is_answer = command.name in ("confirm", "decline") or (
+        command.name == "correct" and ("2" in words or read_number(command.reading.text) is not None)
+    )
+    return is_answer and command.is_sure and known.words_of[command.name].issuperset(words)
 
 
 def looks_like_a_step(turn: Turn, message: str) -> bool:
@@ -139,7 +150,7 @@ def _fits(name: str, reading: Reading, known: Intents) -> bool:
     before, _, after = reading.lead.partition(GAP)
     if cue(before) != "," and (cue(before), bool(after)) not in known.cues_of[name]:
         return False
-    if re.search(r"\d$", before.strip()) and _strangers(name, reading, known):
+    if re.search(r"(?i)(?<!step )(?<!line )(?<!example )(?<!row )\b\d+$", before.strip()):
         return False  # a number in the free text is no step's number
     if len(plain_words(before)) == 1:  # one word is too little to go by, unless it is just the word
         return (known.respelt(reading.words), name) in known.examples
@@ -179,6 +190,8 @@ def _is_narration(reading: Reading, known: Intents) -> bool:
     if len(words) < 3 or any(words == each for each, name in known.examples if name != STEP):
         return False
     if words[0] in ("i", "we"):
+        if ("step", "2") in pairwise(words):
+            return False
         openings = {each[1:2] for each, name in known.examples if name != STEP and each[0] in ("i", "we")}
         return words[1:2] not in openings
     if words[0] not in THIRD_PERSON and not (

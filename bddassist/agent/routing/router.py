@@ -62,10 +62,18 @@ def route(turn: Turn, message: str) -> Route:
     command = None if _is_gherkin(message) else best_command(turn, message)
     if command and command.name == "confirm" and waiting_lines(turn) and not _is_a_plain_yes(turn, command):
         command = None
+    if command and command.name == "correct" and _is_an_order(turn, command.reading.text):
+        return route(turn, command.reading.text)
     answer = None if is_question(message) and message.endswith("?") else _answer(turn, message)
     if command and (command.is_sure or not answer or command.name == "correct"):
         return Route(_call(turn, command))
     return Route(answer) if answer else _no_command(turn, message)
+
+
+def _is_an_order(turn: Turn, text: str) -> bool:
+    """What follows an "oops" or an "actually" is not always a value."""
+    command = best_command(turn, text) if text and not wanted_blank(turn) else None
+    return bool(command and command.is_sure and command.name not in (*ANSWERS, "pick", "show_help"))
 
 
 def _no_command(turn: Turn, message: str) -> Route:
@@ -169,6 +177,8 @@ def _first_of_several(turn: Turn, message: str) -> Route | None:
         if first.name == "confirm" and keyword == "but":
             return route(turn, rest)
         second = best_command(turn, rest) if keyword not in ("given", "when") else None
+        if second and second.reading.words == ("2",):
+            continue  # "no, six" is a value, not the sixth alternative
         if second and second.is_sure:
             if first.name == "confirm" and second.name in ("correct", "decline", "pick"):
                 return Route(_call(turn, second))

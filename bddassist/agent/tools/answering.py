@@ -62,7 +62,8 @@ def _is_a_listed_number(turn: Turn, message: str) -> bool:
     that captures it | that does it | let's use it | go with it | accept the step | accept them all
     approve the change | sign it off | green light | thumbs up | yess | yeh | yah | yup yup | si | oui
     ja | okie | kk | ok ok | okay yes | yes thanks | please | please proceed | feel free | be my guest
-    you may | good, next | ok, next one | yes, moving on | you took the words out of my mouth""",
+    you may | good, next | ok, next one | yes, moving on | you took the words out of my mouth
+    that's the ticket""",
     for_model=False,
 )
 def confirm(turn: Turn) -> None:

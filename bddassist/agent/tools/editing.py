@@ -198,7 +198,8 @@ def move_step(turn: Turn, message: str) -> None:
     share step 2 with all scenarios | step 2 should run before every scenario
     make the given common to every scenario | add a background | background: … | add a background: …
     add … to the background | put … in the background | the background is … | add a background step: …
-    before every scenario, … | for all scenarios, … | every scenario starts with …""",
+    before every scenario, … | for all scenarios, … | every scenario starts with …
+    make step 2 part of the background | step 2 should be in the background""",
     applies=lambda turn, reading: reading.words[:3] != ("the", "background", "is") or reading.is_marked,
 )
 def add_background(turn: Turn, step: str = "", text: str = "") -> None:

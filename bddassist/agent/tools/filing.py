@@ -52,7 +52,7 @@ _SCENARIO_WORDS = frozenset(
 )
 def new_scenario(turn: Turn, title: str = "") -> None:
     """Start a new, empty scenario."""
-    files.new_scenario(turn, unquoted(re.sub(r"(?i)^(?:and )?(?:call|name|title) it ", "", title)))
+    files.new_scenario(turn, unquoted(re.sub(r"(?i)^(?:and )?(?:call|name|title)(?: it|:) ", "", title)))
 
 
 def _names_a_file(turn: Turn, reading: Reading) -> bool:
@@ -207,7 +207,8 @@ def list_scenarios(turn: Turn, topic: str = "") -> None:
     give me the text of the scenario | review it | show me what I've got | what have we got?
     let's see the scenario | how does it look? | show the scenario | display the draft | let me see it
     print it | show me the gherkin | read me the steps
-    which steps have I used? | what steps have I added?""",
+    which steps have I used? | what steps have I added? | let me see the whole scenario
+    show the full scenario | show me the entire draft""",
     looks_up=True,
 )
 def show_draft(turn: Turn) -> None:
