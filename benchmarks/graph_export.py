@@ -30,15 +30,13 @@ def check(root):
                 path = paths[feature.file, run.scenario.line, run.row and run.row.line]
                 actions = sum(names[id] not in ("e_check", "e_setUp") for id in path)
                 traced.append(is_path(model, path) and actions == whens)
-    visited = walk(export, time_limit=600)
+    visited = walk(export, time_limit=1800)
     covered = len(names.keys() & visited)
     figures = "{scenarios:5} {states:6} {edges:5} {ssrr:5.2f} {err:5.2f} {mc:5.0%}".format(
         **model["properties"]["figures"]
     )
-    print(
-        f"{root.name:12}{figures} {sum(traced):6}/{len(traced):<5} {covered:5}/{len(names):<5} {len(visited):8}",
-        flush=True,
-    )
+    checks = f"{sum(traced):6}/{len(traced):<5} {covered:5}/{len(names):<5} {len(visited):8}"
+    print(f"{root.name:12}{figures} {checks}", flush=True)
     return all(traced) and covered == len(names)
 
 

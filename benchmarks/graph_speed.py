@@ -58,7 +58,8 @@ def write_project(root, scenarios):
     def line(type, thing):
         pattern = chance.choice(STEPS[type]).format(thing if chance.random() < 0.9 else chance.choice(THINGS))
         state = chance.choice(("open", "paid", "late", "approved"))
-        return f"    {type.title()} {pattern.format(state=state, n=chance.randrange(999), who=chance.choice('ABCDE'))}\n"
+        text = pattern.format(state=state, n=chance.randrange(999), who=chance.choice("ABCDE"))
+        return f"    {type.title()} {text}\n"
 
     for number in range(0, scenarios, PER_FEATURE):
         thing = THINGS[number // PER_FEATURE % len(THINGS)]

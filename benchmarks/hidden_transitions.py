@@ -8,7 +8,7 @@ reachable  those of them whose states and action the other scenarios still have;
 found      among the top proposals, five for each hidden transition
 confident  the same, of the proposals with the default confidence or more
 strict     among the top five for each reachable one
-random     expected of as many random ones: any state, with an action and an outcome that go together somewhere
+random     expected of as many random ones: any state, with an action and outcome that occur together
 """
 
 import argparse

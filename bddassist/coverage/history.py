@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from bddassist.coverage.model import Edge, Hop, digest
+from bddassist.coverage.model import Edge, Hop, Walk, digest
 from bddassist.database import connect
 from bddassist.running.results import Run
 from step_index.errors import UserError
@@ -111,7 +111,7 @@ def read_history(tracer: "Tracer", results: Stored) -> dict[Edge, Record]:
     by_texts, by_title = defaultdict(list), {walk.title: walk for walk in graph.walks}
     for walk in graph.walks:
         by_texts[walk.texts].append(walk)
-    latest = {}
+    latest: dict[Walk, Result] = {}
     for text, times in results:
         result = Result(*json.loads(text))
         same = by_texts.get(tuple(text for _, text in result.steps), [])

@@ -47,8 +47,8 @@ def to_dot(graph: Graph, history: Mapping[Edge, Record], edges: Sequence[Edge]) 
     """Each element carries its id, by which a page knows what was clicked, and its look as a class."""
     lines = [
         'digraph { rankdir=LR; bgcolor="transparent"; pad=0.1; nodesep=0.16; ranksep=0.2; tooltip=" "',
-        'node [shape=box style="rounded,filled" fontname=Arial fontsize=10 margin="0.12,0.05" height=0.3]',
-        "edge [fontname=Arial fontsize=10 arrowsize=0.7]",
+        'node [shape=box style="rounded,filled" fontname=Arial fontsize=11 margin="0.12,0.05" height=0.3]',
+        "edge [fontname=Arial fontsize=11 arrowsize=0.7]",
     ]
     for state in dict.fromkeys(end for edge in edges for end in (edge.source, edge.target)):
         lines.append(_state(graph, state))

@@ -69,15 +69,16 @@ class Tracer:
         types = [step.type for step in steps]
         hops: list[Hop] = []
 
+        begin = next((types.index(type) for type in ("when", "then") if type in types), len(types))
+        givens = [index for index in range(begin) if types[index] == "given"]
+        state_at = givens[-1] if givens else min(begin - 1, 0)
+        state = self.term(steps[state_at], file) if state_at >= 0 else START
+
         def go(action: Term, at: int, target: Term, target_at: int) -> None:
             nonlocal state, state_at
             hops.append(Hop(Edge(state, action, target, "" if hops else guard), state_at, at, target_at))
             state, state_at = target, target_at
 
-        begin = next((types.index(type) for type in ("when", "then") if type in types), len(types))
-        givens = [index for index in range(begin) if types[index] == "given"]
-        state_at = givens[-1] if givens else min(begin - 1, 0)
-        state = self.term(steps[state_at], file) if state_at >= 0 else START
         for type, group in groupby(range(begin, len(steps)), types.__getitem__):
             indexes = list(group)
             first, last = indexes[0], indexes[-1]

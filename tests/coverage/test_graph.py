@@ -40,7 +40,8 @@ def paths(workspace):
     ("steps", "path"),
     [
         (
-            "Given a guest called Ann|And the lamp is lit|When I knock 3 times|Then the bell rings|And the door is open",
+            "Given a guest called Ann|And the lamp is lit|When I knock 3 times|"
+            "Then the bell rings|And the door is open",
             "v_LampLit e_knockTimes v_BellRings",
         ),
         (
@@ -48,7 +49,8 @@ def paths(workspace):
             "v_LampLit e_knockTimes v_AfterKnockTimes e_turnHandle v_DoorOpen",
         ),
         (
-            "Given the lamp is lit|When I knock 3 times|Then the bell rings|When I turn the handle|Then the door is open",
+            "Given the lamp is lit|When I knock 3 times|Then the bell rings|"
+            "When I turn the handle|Then the door is open",
             "v_LampLit e_knockTimes v_BellRings e_turnHandle v_DoorOpen",
         ),
         ("When I turn the handle|Then the bell does not ring", "v_Start e_turnHandle v_BellNotRing"),

@@ -63,8 +63,8 @@ def questions(ground: Ground, scope: Scope) -> Iterator[Question]:
     strangers = Strangers(ground)
     for edges in sorted(by_action.values(), key=lambda edges: (-_faults(ground, edges), -len(edges))):
         edges = sorted(edges, key=lambda edge: -_faults(ground, [edge]))[:MOST_EDGES]
-        uses = (use for use in ground.graph.uses(edges[0]) if scope.admits(use.walk))
-        about = min(uses, key=lambda use: plainness(use.walk))
+        admitted = (use for use in ground.graph.uses(edges[0]) if scope.admits(use.walk))
+        about = min(admitted, key=lambda use: plainness(use.walk))
         yield Question(about, _prompt(ground, strangers, about, edges))
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
 from bddassist.coverage.gaps.sightings import Numbers, Sightings
+from bddassist.coverage.model import CHECK
 
 Floats = NDArray[np.float64]
 MOST_PAIRS = 2_000  # of a state and an action
@@ -93,19 +94,21 @@ class Habits:
 
     def _is_tried(self, transitions: Numbers) -> NDArray[np.bool_]:
         """Whether the action is taken in that state, with whatever outcome."""
-        return counts(self._edges * [1, 1, 0], transitions * [1, 1, 0]) > 0
+        return counts(self._edges[:, :TARGET], transitions[:, :TARGET]) > 0
 
     def _can_be_written(self, transitions: Numbers) -> NDArray[np.bool_]:
         seen, (source, action, target) = self._seen, transitions.T
         can_check = seen.is_given[source] & seen.is_then[target] & (source != target)
-        return np.where(action == 0, can_check, seen.is_then[target] | (target == seen.after[action]))
+        can_follow = seen.is_then[target] | (target == seen.after[action])
+        is_check = action == seen.terms.index(CHECK)
+        return np.asarray(np.where(is_check, can_check, can_follow))
 
 
 def counts(known: Numbers, asked: Numbers) -> Numbers:
     """How often each asked row is among the known ones."""
-    as_one_number = np.array([1 << 42, 1 << 21, 1])
+    as_one_number = np.array([1 << 42, 1 << 21, 1])[: asked.shape[1]]
     ordered, wanted = np.sort(known @ as_one_number), asked @ as_one_number
-    return np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted)
+    return np.asarray(np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted))
 
 
 def _largest(values: Floats, most: int) -> Numbers:

@@ -25,7 +25,7 @@ class Sightings:
         self.terms = [*actions, *graph.states]
         place = {term: number for number, term in enumerate(self.terms)}
         scenario, file, word, family = (defaultdict[Hashable, int](count().__next__) for _ in range(4))
-        taken, tested, states, mentions = ([] for _ in range(4))  # type: ignore[var-annotated]
+        taken, tested, states, mentions = (list[tuple[int, ...]]() for _ in range(4))
         self.is_given, self.is_then = np.zeros((2, len(self.terms)), bool)
         for walk in graph.walks:
             number = scenario[walk.mark or walk.scenario]
@@ -49,8 +49,8 @@ class Sightings:
         self.mentions = _rows(mentions, 3)  # with a term and the file
         self.words = _rows(((n, word[w]) for t, n in place.items() for w in sorted(stems(t.label))), 2)
         # The state after an action is kin to those after the action's kin.
-        kin = {after(action): ("after", action.family) for action in actions}
-        self.families = np.array([family[term.family or kin.get(term, term)] for term in self.terms])
+        kin: dict[Term, Hashable] = {after(action): ("after", action.family) for action in actions}
+        self.families = np.array([family[kin.get(term) or term.family or term] for term in self.terms])
         self.after = np.array([place.get(after(term), -1) for term in actions])
         self.is_nameless = np.array([term.is_nameless for term in self.terms])
         self.is_negated = np.array([term.negated for term in self.terms])

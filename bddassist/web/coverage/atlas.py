@@ -34,6 +34,8 @@ LEGEND: dict[Look, str] = {
 
 
 def draw(found: Survey, scope: Scope) -> None:
+    if st.session_state.get(FOCUS) not in found.graph.states:  # its scenarios have gone
+        st.session_state.pop(FOCUS, None)
     focus = st.session_state.get(FOCUS)
     edges = views.edges_at(found.graph, focus) if focus else views.edges_within(found.graph, scope)
     pictures = views.pictures(edges)

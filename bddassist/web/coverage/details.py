@@ -26,7 +26,7 @@ def figures(graph: Graph) -> str:
 def draw(found: Survey, selected: str | None, proposed: Mapping[Edge, Proposal]) -> None:
     graph = found.graph
     for edge, proposal in proposed.items():
-        if selected in (each.id for each in (edge, edge.source, edge.target) if not graph.uses(each)):
+        if selected in [each.id for each in (edge, edge.source, edge.target) if not graph.uses(each)]:
             proposals.card(found, proposal, "proposed")
             return
     elements: list[Term | Edge] = [*graph.states, *graph.edges]
@@ -69,7 +69,9 @@ def _edge(found: Survey, edge: Edge) -> None:
         ("To ", edge.target.label),
         ("If ", edge.guard),
     )
-    history = f"Last result: {MEANINGS[record.last]}. In all: {record.summary}." if record else "Not run yet."
+    history = (
+        f"Last result: {MEANINGS[record.last]}.\nIn all: {record.summary}." if record else "Not run yet."
+    )
     show(
         *(tag("div", "", tag("span", "keyword", lead), text) for lead, text in parts if text),
         note(history, "quiet"),
