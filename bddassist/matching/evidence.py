@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from bddassist.matching.reader import Reading
 from bddassist.matching.request import Request, overlap
+from bddassist.matching.restating import restates
 from step_index.model import StepType
 from step_index.search.syntax import NEGATIONS, Roles
 from step_index.search.wording import words
@@ -15,12 +16,14 @@ from step_index.search.wording import words
 Evidence = dict[str, float]
 SAME_WORD = 80
 FLOOR = 1e-3
+RESTATED = 4.0  # log odds; the reader may object to a value that is unlike the past ones
 
 
 def evidence_for(request: Request, type: StepType | None, reading: Reading, step: Roles) -> Evidence:
     """Each name starts with the stage that it comes from, which is how a stage is left out for a trial."""
+    restated = restates(request, reading.hit.definition.pattern, reading.fills)
     return {
-        "reader relevance": reading.relevance,
+        "reader relevance": max(reading.relevance, RESTATED) if restated else reading.relevance,
         "search meaning": reading.hit.meaning,
         "search wording": reading.hit.wording,
         **_values(request, reading),
@@ -38,7 +41,7 @@ def _values(request: Request, reading: Reading) -> Evidence:
         f"values unused {kind}": min(
             2,
             sum(
-                request.text[slice(*span)].lower() not in own
+                not re.search(rf"(?<!\d){re.escape(request.text[slice(*span)].lower())}(?!\d)", own)
                 and not any(overlap(span, s) for s in reading.spans)
                 for span in spans
             ),

@@ -16,7 +16,6 @@ from bddassist.matching.request import Request, Span, overlap, unquoted
 from bddassist.matching.results import Value
 from bddassist.matching.slots import Expectation
 from bddassist.matching.values import read_value
-from step_index.patterns import Pattern
 
 ENDS_TRIED = 4
 NEGLIGIBLE = 1e-4
@@ -47,24 +46,12 @@ def fill(
     for slot, options, logits in zip(expected, pair.options, pointers, strict=False):
         fills = _fills(request, asked, slot, options, logits)
         beam = [(*taken, new) for taken in beam for new in fills if not _clashes(new, taken)]
-        beam = sorted(beam, key=lambda taken: -prod(one.probability for one in taken))[:BEAM]
+        beam = sorted(beam, key=odds, reverse=True)[:BEAM]
     return beam
 
 
-def as_written(request: Request, pattern: Pattern) -> tuple[Fill, ...] | None:
-    """The runner's reading of a request in the step's very words, if quotes or types delimit each value."""
-    if not all(slot.quote or slot.choices or slot.kind in ("integer", "number") for slot in pattern.slots):
-        return None
-    values = pattern.bind(request.text)
-    if values is None or len(request.quoted) > len(values):
-        return None
-    fills, done = [], 0
-    for slot, value in zip(pattern.slots, values, strict=True):
-        start = request.text.find(slot.quote + value, done) + len(slot.quote) if value else -1
-        span = (start, start + len(value)) if value and start >= len(slot.quote) else None
-        fills.append(Fill(Value(value), span, 1.0))
-        done = span[1] if span else done
-    return tuple(fills)
+def odds(fills: Sequence[Fill]) -> float:
+    return prod(one.probability for one in fills)
 
 
 def _clashes(new: Fill, taken: Sequence[Fill]) -> bool:

@@ -4,16 +4,18 @@ from dataclasses import dataclass, replace
 
 from bddassist.matching.context import Surroundings
 from bddassist.matching.editing import candidate_of
-from bddassist.matching.evidence import evidence_for
+from bddassist.matching.evidence import Evidence, evidence_for
 from bddassist.matching.judge import Judge
 from bddassist.matching.reader import Reader, Reading
 from bddassist.matching.request import Request
 from bddassist.matching.results import Candidate, Match
 from bddassist.matching.shortlist import shortlist
 from step_index.model import Definition, StepType
-from step_index.search.index import StepIndex
+from step_index.search.index import Hit, StepIndex
 from step_index.search.syntax import NEGATIONS
 from step_index.search.wording import words
+
+SEARCH_DISAGREES = 0.1  # in search score
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,19 @@ class Ranker:
         if 1 - present >= self.judge.missing_from:
             return Match("missing", candidates)
         certainty = candidates[0].probability * candidates[0].values_probability
-        return Match("ready" if certainty >= self.judge.ready_from else "ask", candidates)
+        best = next(i for i, hit in enumerate(hits) if hit.definition is candidates[0].definition)
+        sure = certainty >= self.judge.ready_from and not _vetoed(hits[best], hits, evidence[best])
+        return Match("ready" if sure else "ask", candidates)
 
     def read(self, request: Request, definition: Definition) -> Reading:
         hits = self.index.search(request.mended, 1, lambda entry: entry.definition.id == definition.id)
         return self.reader.read(request, hits)[0]
+
+
+def _vetoed(best: Hit, hits: list[Hit], evidence: Evidence) -> bool:
+    """The reader is now and then sure and wrong. Search may disagree, or a plain value be left over."""
+    disputed = max(hit.score for hit in hits) - best.score > SEARCH_DISAGREES
+    return disputed or bool(evidence["values unused quoted"] or evidence["values unused number"])
 
 
 def effect(candidate: Candidate) -> object:

@@ -7,16 +7,20 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from bddassist.matching.filling import Fill, as_written, fill
+from bddassist.matching.filling import Fill, fill, odds
 from bddassist.matching.layout import MOST_REQUEST_TOKENS, batch, lay_out, request_tokens
 from bddassist.matching.request import Request, Span
+from bddassist.matching.restating import as_written, restates, takes_own_words
 from bddassist.matching.slots import Expectation, expectations
 from bddassist.matching.spelling import Speller
 from bddassist.matching.values import worded
+from step_index.patterns import Pattern
 from step_index.search.encoder import open_network
 from step_index.search.entry import Entry
 from step_index.search.index import Hit
 from step_index.search.wording import words
+
+RESTATING = 50  # times the odds
 
 
 @dataclass(frozen=True)
@@ -62,12 +66,23 @@ class Reader:
             hits, slots, pairs, relevances, all_pointers, strict=True
         ):
             pattern = hit.definition.pattern
-            fills = as_written(request, pattern)
-            assignments = fill(request, asked, pair, expected, pointers) if fills is None else [fills]
-            if fills is None:
-                binding = (a for a in assignments if worded(pattern, [one.value.text for one in a]))
-                fills = next(binding, assignments[0])
-                if len(asked.ids) == MOST_REQUEST_TOKENS:  # the rest was not read, and may belong to a value
+            if fills := as_written(request, pattern):
+                assignments = [fills]
+            else:
+                assignments = fill(request, asked, pair, expected, pointers)
+                fills = _best(request, pattern, assignments)
+                unread = len(asked.ids) == MOST_REQUEST_TOKENS  # the rest may belong to a value
+                if unread or takes_own_words(request, pattern, fills):
                     fills = tuple(replace(one, value=replace(one.value, doubtful=True)) for one in fills)
             readings.append(Reading(hit, float(relevance), expected, fills, assignments))
         return readings
+
+
+def _best(request: Request, pattern: Pattern, assignments: Sequence[tuple[Fill, ...]]) -> tuple[Fill, ...]:
+    """The likeliest that binds. If it lacks a value, one that explains every word counts for more."""
+    binding = (fills for fills in assignments if worded(pattern, [one.value.text for one in fills]))
+    best = next(binding, assignments[0])
+    if any(one.value.text is None for one in best):
+        near = (fills for fills in assignments if odds(fills) * RESTATING > odds(best))
+        return next((fills for fills in near if restates(request, pattern, fills)), best)
+    return best

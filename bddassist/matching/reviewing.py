@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
 
 from bddassist.matching.consulting import Consultant
 from bddassist.matching.editing import candidate_of
+from bddassist.matching.filling import odds
 from bddassist.matching.question import Question
 from bddassist.matching.ranking import Ranker
 from bddassist.matching.request import Request
@@ -58,6 +58,6 @@ class Review:
             values = [one.value for one in fills]
             text = worded(definition.pattern, [value.text for value in values])
             if text and text != candidate.text:
-                odds = prod(one.probability for one in fills) ** 0.5  # the reader is too sure of itself
-                found.setdefault(text, candidate_of(definition, candidate.type, values, odds + 1e-9))
+                share = odds(fills) ** 0.5  # the reader is too sure of itself
+                found.setdefault(text, candidate_of(definition, candidate.type, values, share + 1e-9))
         return list(found.values())[: READINGS_OFFERED - 1]

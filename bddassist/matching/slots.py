@@ -30,16 +30,6 @@ class Expectation:
     preceding: str  # the pattern's text before the slot
 
     @cached_property
-    def prefix(self) -> str:
-        """What the pattern joins to the value, and people give with it: "sku:" in sku:{code}."""
-        return joined[0] if (joined := re.search(r"\w+[:=]$|(?<!\w)[#@$]$", self.preceding)) else ""
-
-    @cached_property
-    def suffix(self) -> str:
-        """The same after it: ".csv" in {name}.csv."""
-        return joined[0] if (joined := re.match(r"\.\w+", self.following)) else ""
-
-    @cached_property
     def unit(self) -> Unit | None:
         """The pattern's word counts most; the name and the doc string settle "degrees" or fill a gap."""
         found = [leading_unit(self.following.lstrip("\"'`"))]

@@ -14,6 +14,7 @@ from bddassist.matching.units import convert
 from step_index.patterns import Pattern
 
 PLACEHOLDER = re.compile(r"<[^\W\d][\w -]*>")
+QUOTE = "[\"'`]"
 MEASURES_TRIED = 20
 
 
@@ -31,7 +32,7 @@ def read_value(words: str, expected: Expectation, after: str = "", quoted: bool 
             value = in_unit(quantity, expected.unit, expected.whole)
             return value and _fitted(value, expected)
     if words not in expected.seen:
-        words = words.removeprefix(expected.prefix).removesuffix(expected.suffix) or words
+        words = _without_the_patterns_words(words, expected, quoted)
     quote = expected.own_quote
     value = Value(f"{quote}{words}{quote}") if quoted else _as_the_project_writes(words, after, expected)
     if value.text is None or not slot.accepts(value.text):
@@ -55,6 +56,18 @@ def worded(pattern: Pattern, values: Sequence[str | None]) -> str | None:
     if lacking or any(value and PLACEHOLDER.fullmatch(value) for value in values):
         return pattern.show(values)
     return pattern.render(values)
+
+
+def _without_the_patterns_words(words: str, expected: Expectation, quoted: bool) -> str:
+    """People give "totals.csv" for {name}.csv, and "git pull" for "git {command}"."""
+    before, after = re.split(QUOTE, expected.preceding)[-1], re.split(QUOTE, expected.following)[0]
+    if quoted and not re.search(rf"\s{QUOTE}\S*\w\W*$", expected.preceding):
+        # The person's own quotation stays whole, but for what is joined to it.
+        before, after = before.rpartition(" ")[2], after.partition(" ")[0]
+    heads = (before[cut.start() :] for cut in re.finditer(r"(?<!\w)\S", before) if not before[-1].isalnum())
+    tails = (after[: cut.end()] for cut in re.finditer(r"\S(?!\w)", after) if not after[0].isalnum())
+    inner = words.removeprefix(max(filter(words.startswith, heads), key=len, default=""))
+    return inner.removesuffix(max(filter(inner.endswith, tails), key=len, default="")) or words
 
 
 def _as_the_project_writes(words: str, after: str, expected: Expectation) -> Value:

@@ -35,6 +35,17 @@ def test_is_sure_of_a_plain_request_and_infers_its_type(matcher):
     assert (match.status, match.candidates[0].type) == ("ready", "when")
 
 
+@pytest.mark.parametrize("quality", ["murky", "frozen", "gone"])
+def test_a_step_in_its_own_words_wins_with_any_new_value(matcher, quality):
+    assert best(matcher, f"the water is {quality}", "then").text == f"the water is {quality}"
+
+
+def test_is_not_sure_of_a_step_whose_fixed_number_differs(pond):
+    step = 'from behave import then\n@then("the pond has 3 islands")\ndef islands(context): pass\n'
+    (pond / "features/steps/islands.py").write_text(step)
+    assert Workspace(pond).matcher.match("the pond has 4 islands", "then").status != "ready"
+
+
 def test_asks_for_a_value_rather_than_take_a_past_one(matcher):
     match = matcher.match("the pond is filled with some water", "given")
     assert (match.status, match.candidates[0].missing) == ("ask", (0,))

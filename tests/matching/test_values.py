@@ -130,6 +130,11 @@ def test_mends_typos_outside_quotes_and_finds_its_way_back():
     [
         ("the item sku:{code}", (), "sku:4711-b", "", "4711-b"),
         ("the export {name}.csv", (), "totals.csv", "", "totals"),
+        ('I run "git {command}"', (), "git pull --all", "", "pull --all"),
+        ("the {name} page opens", (), "order summary page", "", "order summary"),
+        ("the {name} page opens", (), "homepage", "", "homepage"),
+        ("the user {name}", (), "user-1", "", "user-1"),
+        ('I say "{text}" twice', (), 'say "hi"', "", 'say "hi"'),
         ("the channel #{name}", (), "#ops", "", "ops"),
         ("the wait is {time}", ("30s", "120s"), "2", " minutes at most", "120s"),
         ("the wait is {time}", ("30s", "120s"), "45s", "", "45s"),
@@ -144,3 +149,8 @@ def test_writes_a_value_as_the_pattern_and_the_project_do(pattern, seen, words, 
 def test_doubts_a_date_where_past_values_do_not_tell_day_from_month():
     value = read_value("14 March 2021", first_slot("due on {date}", ("01/02/2020", "03/04/2020")))
     assert (value.text, value.doubtful) == ("03/14/2021", True)
+
+
+def test_keeps_a_quotation_whole_unless_the_patterns_own_quotes_hold_part_of_it():
+    assert read_value("front page", first_slot("the {name} page opens"), quoted=True).text == "front page"
+    assert read_value("git pull", first_slot('I run "git {command}"'), quoted=True).text == "pull"
