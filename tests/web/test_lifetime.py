@@ -1,6 +1,7 @@
 """What happens around a running app: other programs, a changing project and a killed process."""
 
 import json
+import os
 import select
 import socket
 import subprocess
@@ -91,3 +92,11 @@ def test_the_first_page_waits_for_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     heavy = {"faiss", "langchain_core", "onnxruntime", "pandas", "pint", "scipy", "spacy"}
     assert heavy.isdisjoint(loaded.split())
+
+
+def test_onnxruntime_gathers_no_telemetry(tmp_path):
+    """It would send it from native code, unseen by the watch above, after storing it in the home folder."""
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    code = "import bddassist.workspace as w, step_index.search.encoder as e; e.Encoder(w.WEIGHTS / 'encoder')"
+    subprocess.run([sys.executable, "-c", code], env=inherited | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
