@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
+from bddassist.agent.terminal import printable
 from bddassist.cli.notices import report_problems
 from bddassist.glue.queue import undefined_steps
 from bddassist.glue.stubs import plan_stubs
@@ -37,9 +38,9 @@ def run(options: Namespace) -> int:
         refused = [{"step": missing.title, "reason": str(error)} for missing, error in plan.refused]
         print(json.dumps({"stubs": stubs, "refused": refused, "diff": change.diff, "written": options.write}))
     else:
-        print(change.diff, end="")
+        print(printable(change.diff), end="")
         for _, error in plan.refused:
-            print(error, file=sys.stderr)
+            print(printable(str(error)), file=sys.stderr)
         count = f"{len(plan.stubs)} stub{'s' * (len(plan.stubs) != 1)}"
         if plan.stubs:
             print(f"Wrote {count}." if options.write else f"Add --write to write {count}.", file=sys.stderr)

@@ -93,7 +93,7 @@ class BehaveWriter(PythonWriter):
         names = [type.capitalize() if capitals else type for type in step.types]
         pattern = self._string(write_pattern(step, syntax), raw=syntax == "regex")
         code = self._function(step, [f"@{name}({pattern})" for name in names])
-        matcher, wanted = self._matcher(), "re" if syntax == "regex" else syntax
+        matcher, wanted = self._matcher(), syntax.replace("regex", "re")
         if matcher != wanted:
             switch, back = (f"use_step_matcher({self._string(name)})" for name in (wanted, matcher))
             code, names = f"{switch}\n\n\n{code}\n\n\n{back}", [*names, "use_step_matcher"]
@@ -123,7 +123,7 @@ class PytestBddWriter(PythonWriter):
         pattern = self._string(write_pattern(step, syntax), raw=syntax == "regex")
         names: list[str] = [*step.types]
         if syntax != "literal":
-            parser = "re" if syntax == "regex" else syntax
+            parser = syntax.replace("regex", "re")
             imported = self.module.imports.get(parser)
             if not imported or imported.path[0] != "pytest_bdd":
                 parser, names = f"parsers.{parser}", [*names, "parsers"]

@@ -106,10 +106,9 @@ def _at_hand(argument: Argument, site: Site) -> str | None:
         )
         return f"{site.arguments[0].name}.{argument.name}" if on_context and site.arguments else None
     members = site.resolver.members(site.scope.owner).values() if site.scope.owner else ()
-    fields = [each for each, *_ in members if each.kind == "field" and each.type == argument.type]
-    names = [
-        each.name for each in (*site.arguments[len(site.values) :], *fields) if each.type == argument.type
-    ]
+    fields = [Argument(each.name, each.type) for each, *_ in members if each.kind == "field"]
+    at_hand = (*site.arguments[len(site.values) :], *fields)
+    names = [each.name for each in at_hand if each.type == argument.type]
     is_plain = argument.type[-1] in _TEXTS | _NUMBERS
     return next((name for name in names if name == argument.name or not is_plain), None)
 

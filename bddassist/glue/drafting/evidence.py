@@ -168,7 +168,7 @@ class Evidence:
         function = example.function
         scope = self.site.resolver.scope(function.file, function.owner)
         variables = self.site.fixtures | {a.name: a.type for a in function.arguments} | function.body.declared
-        keys = {}
+        keys: dict[Key, Symbol] = {}
         for use in uses_of(function.body):
             keys |= {(use.subject, each.name): each for each in siblings(use, scope, variables, self.site)}
             if meant := meanings(use, scope, variables):

@@ -36,7 +36,7 @@ def explore(site: Site, examples: Iterable[Example]) -> dict[Key, Reach]:
     found = [Reach((), symbol) for holder in site.scope.holders for symbol in _usable(holder, site)]
     found += [Reach((), each) for name in site.scope.module.imports for each in site.scope.find(name)[:1]]
     found = [each for each in found if each.symbol.kind == "function" and not each.symbol.marks & _HOOKS]
-    objects = [(name,) for name in (*site.variables, *_fields(site))]
+    objects: list[Chain] = [(name,) for name in (*site.variables, *_fields(site))]
     if context := next(
         (each for each in objects if site.scope.type_of(each, site.variables) is site.codebase.context), None
     ):

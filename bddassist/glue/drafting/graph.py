@@ -161,10 +161,12 @@ def _next(work: Work) -> str:
 
 
 def _build() -> Any:
-    graph = StateGraph(Work)
-    nodes = {"interpreter": _interpret, "similar": _find_similar, "explorer": _explore}
-    for name, node in (nodes | {"developer": _develop, "checker": _check}).items():
-        graph.add_node(name, node)
+    graph: Any = StateGraph(Work)  # its types want each node's parameter to be called "state"
+    graph.add_node("interpreter", _interpret)
+    graph.add_node("similar", _find_similar)
+    graph.add_node("explorer", _explore)
+    graph.add_node("developer", _develop)
+    graph.add_node("checker", _check)
     graph.add_conditional_edges(START, lambda work: _next(work) if work.evidence else "interpreter")
     graph.add_edge("interpreter", "similar")
     graph.add_edge("similar", "explorer")

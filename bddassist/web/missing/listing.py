@@ -15,6 +15,8 @@ from bddassist.web.markup import diff, note, show, show_error, tag
 from bddassist.web.missing import review
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
+from step_index.project import Project
+from step_index.search.index import StepIndex
 
 PAGE = 15
 SIMILAR_STEPS = 3
@@ -23,7 +25,8 @@ _queue_of = lru_cache(maxsize=2)(missing_steps)
 
 
 def draw(workspace: Workspace) -> None:
-    if done := st.session_state.pop(review.DONE, None):
+    after, done = st.session_state.get(review.DONE, (None, ""))
+    if after is workspace.project:  # until the project changes again
         show(note(done, "success"))
     queue = _queue_of(workspace.project)
     if not queue:
@@ -36,11 +39,13 @@ def draw(workspace: Workspace) -> None:
         if undefined and roles.is_developer() and st.button("Make stubs for undefined lines", size="small"):
             session.show_dialog(_confirm_stubs, plan_stubs(workspace.project, undefined))
     roles.offer_sign_in()
+    with st.spinner("Indexing the steps…"):
+        index = workspace.index
     shown = st.session_state.get("missing-shown", PAGE)
     for missing in queue[:shown]:
         with st.container(border=True, horizontal=True, wrap=False):
             with st.container():
-                show(tag("div", "listing wanted", _about(missing, queue, workspace)))
+                show(tag("div", "listing wanted", _about(missing, queue, workspace.project, index)))
             # Keyed by the step, so that no click lands on another when the queue has changed.
             key = f"draft-{hash(missing)}"
             is_chosen = roles.is_developer() and st.button("Draft the code", key, icon=":material/code:")
@@ -50,7 +55,9 @@ def draw(workspace: Workspace) -> None:
         st.button("Show more", on_click=st.session_state.update, args=({"missing-shown": shown + PAGE},))
 
 
-def _about(missing: MissingStep, queue: list[MissingStep], workspace: Workspace) -> Iterator[Markup]:
+def _about(
+    missing: MissingStep, queue: list[MissingStep], project: Project, index: StepIndex
+) -> Iterator[Markup]:
     state = tag("span", "badge", "stub" if missing.stub else "undefined")
     where = f"{missing.stub.file}:{missing.stub.line}" if missing.stub else ""
     yield tag("div", "sentence", review.sentence(missing), " ", state, tag("span", "place quiet", where))
@@ -63,8 +70,8 @@ def _about(missing: MissingStep, queue: list[MissingStep], workspace: Workspace)
     if rest := scenarios[SCENARIOS_SHOWN:]:
         scenarios[SCENARIOS_SHOWN:] = [tag("details", "", tag("summary", "quiet", f"{len(rest)} more"), rest)]
     stubs = {each.stub for each in queue}
-    hits = workspace.index.search(missing.step.example, SIMILAR_STEPS, lambda e: e.definition not in stubs)
-    similar = (Listing(workspace.project, hit.definition) for hit in hits)
+    hits = index.search(missing.step.example, SIMILAR_STEPS, lambda e: e.definition not in stubs)
+    similar = (Listing(project, hit.definition) for hit in hits)
     sides = {
         "Waiting for it": scenarios or [note("No saved scenario yet", "quiet")],
         "Similar steps": [
@@ -83,6 +90,6 @@ def _confirm_stubs(plan: StubPlan) -> None:
     show(diff(change.diff), *(note(str(error), "warning") for _, error in plan.refused))
     if st.button(f"Write {count(len(plan.stubs), 'stub')}", type="primary", disabled=not plan.stubs):
         try:
-            review.write(change, plan.revision.base.root)
+            review.write(change)
         except UserError as error:
             show_error(error)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
@@ -16,7 +15,7 @@ from bddassist.glue.queue import MissingStep
 from bddassist.glue.trial import MOST_REPAIRS, try_out
 from bddassist.running.results import Run
 from bddassist.scenarios.changes import Change
-from bddassist.web import roles, services
+from bddassist.web import roles, services, session
 from bddassist.web.chat.messages import drawn
 from bddassist.web.markup import diff, note, plain, show, show_error, tag
 from bddassist.workspace import Workspace
@@ -70,11 +69,13 @@ def draw(review: Review) -> None:
             show(tag("div", "whole", diff(review.drafts.change.diff)))
 
 
-def write(change: Change, root: Path) -> NoReturn:
+def write(change: Change) -> NoReturn:
     roles.require_developer()
-    change.apply(root)
+    workspace = session.workspace()
+    change.apply(workspace.project.root)
+    workspace.refresh()
     st.session_state.pop(OPENED, None)
-    st.session_state[DONE] = f"Written to {listed(change.files)}."
+    st.session_state[DONE] = workspace.project, f"Written to {listed(change.files)}."
     st.rerun()
 
 
@@ -120,7 +121,7 @@ def _decision(review: Review, is_ready: bool) -> None:
     if can_run and project.interpreter_named_by:
         show(note(f"It runs with {project.interpreter}, as {project.interpreter_named_by} asks.", "quiet"))
     if accepts and is_ready:
-        write(review.drafts.change, project.root)
+        write(review.drafts.change)
     if tries and is_ready:
         roles.require_developer()
         with st.spinner("Running on a copy of the project…"):
