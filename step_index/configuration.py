@@ -91,6 +91,6 @@ def _parse(path: Path, data: bytes) -> dict[str, Any]:
     text = data.decode("utf-8-sig")
     if path.suffix == ".toml":
         return tomllib.loads(text)
-    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text, path.name)
     return {name: dict(section) for name, section in parser.items()}

@@ -142,6 +142,11 @@ def test_code_is_followed_within_bounds_and_never_run(read, tmp_path, monkeypatc
     assert not (tmp_path / "made").exists()
 
 
+def test_damaged_runner_settings_are_passed_over(read):
+    (problem,) = read("behave", {"behave.ini": "[behave]\npaths\n  features\n"})[0].problems
+    assert problem.file == "behave.ini"
+
+
 def test_java_constants_that_double_or_refer_to_themselves(read):
     constants = 'String A0 = "", B = B + B;' + "".join(f"String A{n + 1} = A{n} + A{n};" for n in range(22))
     code = (
