@@ -47,10 +47,11 @@ def test_a_websocket_needs_the_secret_and_our_own_page(app, client):
             f"{app.url.replace('http', 'ws')}/_stcore/stream", additional_headers=headers, proxy=None
         )
 
-    opened(Cookie=cookie, Origin=app.url).close()
+    with opened(Cookie=cookie, Origin=app.url) as socket:
+        assert socket.response.status_code == 101
     for headers in ({}, {"Origin": app.url}, {"Cookie": cookie, "Origin": "http://127.0.0.1:1"}):
-        with pytest.raises(InvalidStatus, match="403"):
-            opened(**headers)
+        with pytest.raises(InvalidStatus, match="403"), opened(**headers):
+            pass
 
 
 def test_it_listens_on_loopback_only(app):
