@@ -66,15 +66,18 @@ class _SecondOpinion:
     """Loads the language model at the first doubt. One that fails is reported once, and then left out."""
 
     def __init__(self, choice: str, workspace: "Workspace") -> None:
-        self._choice = choice if source_of(choice) else None
+        source_of(choice)  # a mistyped name is refused at once
+        self._choice = choice
         self._workspace = workspace
 
     @cached_property
     def _consultant(self) -> "Consultant | None":
         from bddassist.matching.consulting import Consultant
 
-        model = self._choice and ModelLoader(self._choice).wait()
-        if not model:
+        loader = ModelLoader(self._choice)
+        if loader.status.notice:
+            print(loader.status.notice, file=sys.stderr)
+        if not (model := loader.wait()):
             return None
         with progress_bar(f"Trying out {model.name}, once") as progress:
             return Consultant.calibrated(self._workspace.adviser(model), progress)

@@ -15,7 +15,7 @@ BATCH = 32
 
 
 def open_network(file: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Windows has its own, which only this turns off
     options = onnxruntime.SessionOptions()
     # Idle threads that spin would take the cores from the other network, and from spaCy.
     options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -36,8 +36,9 @@ def download() -> Path:
             next(Path(scratch).glob("**/config.cfg")).parent.replace(target)
         except Exception as error:  # rattler's errors share no base class
             if not installed():  # another process may have been quicker
+                cause = str(error).strip().rpartition("\n")[2].strip().removeprefix("Caused by: ")
                 raise UserError(
-                    f"spaCy's English model could not be downloaded ({error}).",
+                    f"spaCy's English model could not be downloaded ({cause}).",
                     f"Connect to the internet and try again, or unpack {NAME} 3.8 from "
                     f"https://spacy.io/models/en into {target}.",
                 ) from error
