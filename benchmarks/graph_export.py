@@ -6,6 +6,7 @@ python -m benchmarks.graph_export [PROJECT ...]      (default: the example; need
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from bddassist.scenarios.example import EXAMPLE
@@ -30,17 +31,19 @@ def check(root):
                 path = paths[feature.file, run.scenario.line, run.row and run.row.line]
                 actions = sum(names[id] not in ("e_check", "e_setUp") for id in path)
                 traced.append(is_path(model, path) and actions == whens)
+    start = time.perf_counter()
     visited = walk(export, time_limit=1800)
+    seconds = time.perf_counter() - start
     covered = len(names.keys() & visited)
     figures = "{scenarios:5} {states:6} {edges:5} {ssrr:5.2f} {err:5.2f} {mc:5.0%}".format(
         **model["properties"]["figures"]
     )
-    checks = f"{sum(traced):6}/{len(traced):<5} {covered:5}/{len(names):<5} {len(visited):8}"
+    checks = f"{sum(traced):6}/{len(traced):<5} {covered:5}/{len(names):<5} {len(visited):8} {seconds:7.0f}"
     print(f"{root.name:12}{figures} {checks}", flush=True)
     return all(traced) and covered == len(names)
 
 
 if __name__ == "__main__":
-    print("        scenarios states edges  SSRR   ERR    MC     paths     covered      steps")
+    print("        scenarios states edges  SSRR   ERR    MC     paths     covered      steps seconds")
     passed = [check(Path(root)) for root in sys.argv[1:] or [EXAMPLE]]
     sys.exit(not all(passed))

@@ -37,7 +37,6 @@ def walk(export, time_limit=120):
         file.write_text(json.dumps(export), "utf-8")
         command = [
             "java",
-            "-XX:TieredStopAtLevel=1",
             "-jar",
             jar(),
             "offline",

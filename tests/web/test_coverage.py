@@ -38,8 +38,9 @@ def test_an_imported_failure_colours_its_edge_which_leads_to_its_scenario(covera
     coverage.keyboard.press("Escape")
     expect(coverage.locator("svg .node", has_text="tank")).to_have_count(0)
     label = coverage.locator("svg .edge.failed text").first
+    expect(label).to_be_visible()
     label.click()
-    assert label.bounding_box()["height"] > 9
+    coverage.wait_for_function("document.querySelector('svg .edge text')?.getBoundingClientRect().height > 9")
     details = coverage.locator(".st-key-coverage-details")
     expect(details).to_contain_text("Last result: failed a check")
     expect(details).to_contain_text("Buying a second spoiler")
@@ -48,7 +49,7 @@ def test_an_imported_failure_colours_its_edge_which_leads_to_its_scenario(covera
 
 def test_a_dashed_edge_opens_as_a_draft(coverage):
     narrow(coverage, "Feature", "Braking")
-    edge = coverage.locator("svg .edge.proposed", has_text="icy").first
+    edge = coverage.get_by_role("button", name="the track is icy → the driver brakes to a stop")
     expect(edge.locator("path").first).to_have_attribute("stroke-dasharray", "5,2")
     edge.press("Enter")
     coverage.get_by_role("button", name="Open in chat").click()

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from bddassist.coverage.gaps.expecting import expected
-from bddassist.coverage.gaps.ideas import Ground, Idea, plainness, sentence, until_checked
+from bddassist.coverage.gaps.ideas import Ground, Idea, linked, plainness, sentence, until_checked
 from bddassist.coverage.gaps.sightings import Transition
 from bddassist.coverage.model import CHECK, START, Edge, Term, Use
 from step_index.features import Step
@@ -67,7 +67,7 @@ class _Writer:
             subject=(state.id, action.id, target.id),
             confidence=confidence,
             rationale=self._rationale(transition, model),
-            title=sentence(f"{rest[0].text} after {arrival.step.text}" if state != START else rest[0].text),
+            title=sentence(rest[0].text if state == START else linked(donor, rest[0], "after", arrival.step)),
             base=arrival.walk,
             steps=before + rest,
             at=len(before),

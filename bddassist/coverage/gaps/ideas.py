@@ -107,8 +107,13 @@ def titled(use: Use, step: Step) -> str:
     """For a scenario in which this step takes the place of that line. A Given is told with its action."""
     doing = use.walk.steps[hop_of(use.walk.hops, use.at).at]
     return sentence(
-        f"{doing.text} when {step.text}" if (step.type, doing.type) == ("given", "when") else step.text
+        linked(use, doing, "when", step) if (step.type, doing.type) == ("given", "when") else step.text
     )
+
+
+def linked(use: Use, one: Step, word: str, other: Step) -> str:
+    """The word is English, so in a feature of another language a dash stands for it."""
+    return f"{one.text} {word if use.walk.feature.language == 'en' else '–'} {other.text}"
 
 
 def sentence(text: str) -> str:

@@ -20,7 +20,16 @@ export default function ({ data: selected, setTriggerValue }) {
       element.classList.toggle("selected", element.id === selected);
       element.setAttribute("tabindex", "0");
       element.setAttribute("role", "button");
+      element.setAttribute("aria-label", described(element));
     }
+  }
+
+  // Graphviz titles an element with its id, or with those of its two ends.
+  function described(element) {
+    const words = (each) => [...(each?.querySelectorAll("text") ?? [])].map((line) => line.textContent.trim()).join(" ");
+    const ends = element.querySelector("title")?.textContent.split("->") ?? [];
+    const [source, target] = ends.map((id) => words(document.getElementById(id)));
+    return target === undefined ? words(element) : `${source} → ${words(element)} → ${target}`;
   }
 
   function pick({ target }) {
