@@ -31,6 +31,9 @@ def check(root):
                 path = paths[feature.file, run.scenario.line, run.row and run.row.line]
                 actions = sum(names[id] not in ("e_check", "e_setUp") for id in path)
                 traced.append(is_path(model, path) and actions == whens)
+    # To name the ids that it visits, GraphWalker prints all their properties at every step.
+    for element in (*model["vertices"], *model["edges"]):
+        del element["properties"]
     start = time.perf_counter()
     visited = walk(export, time_limit=1800)
     seconds = time.perf_counter() - start
