@@ -5,13 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import Page, expect, sync_playwright
+
+from tests.llm.loopback import wait_for
 
 LAPTOP = {"width": 1366, "height": 740}
 PATIENCE = 120_000  # milliseconds; the first match loads the models and fills an empty cache
@@ -37,19 +37,10 @@ def running(
     ) as process:
         try:
             link = next(found for line in process.stdout if (found := re.search(r"(http\S+)/\?\S+", line)))
-            _wait_for(f"{link[1]}/_stcore/health")
+            wait_for(f"{link[1]}/_stcore/health")
             yield App(link[1], link[0], Path(folder), process)
         finally:
             process.kill()
-
-
-def _wait_for(url):
-    for _ in range(600):
-        try:
-            return build_opener(ProxyHandler({})).open(url).close()
-        except OSError:
-            time.sleep(0.1)
-    raise TimeoutError(url)
 
 
 def chromium_path():
