@@ -79,6 +79,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int)
     options = parser.parse_args()
     workspace, model = Workspace(BAKERY), ModelLoader(options.llm).wait()
+    loop.SECONDS = 3600  # the choice is counted, however busy the machine
     states = situations(workspace)
     cases = [case for case in read_cases(options.set) if not model or TOOLS[case.tool].for_model]
     cases = random.Random(0).sample(cases, options.sample) if options.sample else cases
