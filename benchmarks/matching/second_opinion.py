@@ -3,11 +3,8 @@
 Without --llm, a stand-in server that always answers rightly checks the wiring. That measures no accuracy.
 """
 
-import json
 import re
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from random import Random
 from statistics import mean
 from unittest.mock import Mock
@@ -16,6 +13,7 @@ from bddassist.llm.loader import ModelLoader
 from bddassist.matching.consulting import CALIBRATION, KNOWN_QUESTIONS, Consultant
 from bddassist.matching.results import Match
 from benchmarks.matching.request_set import arguments, print_heading, print_row, read_cases, score
+from tests.llm.stand_in import serving
 
 CHOOSE = "Pick the numbered test step that matches the request. Answer with its number."
 FILL = "Write the test step with its placeholders filled from the request. Answer with the step alone."
@@ -35,30 +33,6 @@ class Informed(Consultant):
         numbers = (number for name in wanted for number, mark in enumerate(marks, 1) if mark.get(name))
         self._answers[question.prompt] = next(numbers, 0)
         return super().probabilities(question)
-
-
-def serve(answers):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self._send({"data": [{"id": "stand-in"}]})
-
-        def do_POST(self):
-            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            message = {"role": "assistant", "content": str(answers.get(asked["messages"][-1]["content"], 0))}
-            self._send({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
-
-        def _send(self, body):
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, *_):
-            pass
-
-    server = HTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/v1"
 
 
 def quick(case):
@@ -100,25 +74,28 @@ def compare_times(cases, model):
     print(f"all requests {mean(ours):.2f} s")
 
 
+def report(cases, llm, guided=lambda consultant, _: consultant):
+    model = ModelLoader(llm).wait()
+    consultant = Consultant.calibrated(model)
+    print(f"{model.name} earns a weight of {consultant.weight}")
+    print_heading()
+    print_row("No language model", score(cases, quick))
+    print_row(model.name, score(cases, lambda case: consulted(case, guided(consultant, case))))
+    return model
+
+
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--llm")
     parser.add_argument("--timed", type=int, default=40, help="the size of the seeded sample that is timed")
     options = parser.parse_args()
     cases = read_cases(options.set, options.checkouts)
-    answers = {
-        known.prompt: known.answer for known in KNOWN_QUESTIONS.validate_json(CALIBRATION.read_bytes())
-    }
-    model = ModelLoader(options.llm or serve(answers)).wait()
-    consultant = Consultant.calibrated(model)
-    print(f"{model.name} earns a weight of {consultant.weight}")
-    print_heading()
-    print_row("No language model", score(cases, quick))
     if options.llm:
-        print_row(model.name, score(cases, lambda case: consulted(case, consultant)))
-        compare_times(Random(1).sample(cases, options.timed), model)
-    else:
-        print_row(model.name, score(cases, lambda case: consulted(case, Informed(consultant, case, answers))))
+        compare_times(Random(1).sample(cases, options.timed), report(cases, options.llm))
+        return
+    answers = {one.prompt: one.answer for one in KNOWN_QUESTIONS.validate_json(CALIBRATION.read_bytes())}
+    with serving(lambda messages: str(answers.get(messages[-1]["content"], 0))) as server:
+        report(cases, server.url, lambda consultant, case: Informed(consultant, case, answers))
 
 
 if __name__ == "__main__":
