@@ -1,7 +1,6 @@
 """Hides a tenth of each project's scenarios, and counts how many of their transitions the proposals find.
 
-    python benchmarks/hidden_transitions.py [PROJECT ...]              (default: the example)
-    python benchmarks/hidden_transitions.py [--history] [--llm MODEL]  (what these add, on the example)
+    python benchmarks/hidden_transitions.py [PROJECT ...] (default: the example)
 
 hidden     transitions (state, action, outcome) that only the hidden scenarios have
 reachable  those of them whose states and action the other scenarios still have; the shares are of these
@@ -19,17 +18,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from mutants import GAME, record_regressions
-
-from bddassist.coverage.gaps.decisions import forget
 from bddassist.coverage.model import SET_UP
 from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey
 from bddassist.coverage.tracing import Tracer
-from bddassist.llm.loader import ModelLoader
+from bddassist.scenarios.example import EXAMPLE
 from bddassist.workspace import Workspace
 
 PER_HIDDEN = 5
-QUESTIONS = 3
 SHARES = ("found", "confident", "strict", "random")
 
 
@@ -66,15 +61,12 @@ def found_at_random(graph, wanted, count):
     return sum((action, target) in moves for _, action, target in wanted) * min(count / max(pool, 1), 1)
 
 
-def measure(workspace, seed, model):
+def measure(workspace, seed):
     tracer, lost, wanted = hide(workspace, seed)
     counts = Counter(hidden=len(lost), reachable=len(wanted))
     if not wanted:
         return counts
-    answers = list(filter(None, Survey(tracer).ask(workspace, model, QUESTIONS))) if model else []
     proposals = Survey(tracer).proposals(limit=PER_HIDDEN * len(lost), least=0)
-    for each in answers:  # the next seed hides other scenarios
-        forget(tracer.project.root, each.id)
     ranked = [each.edge_in(tracer).transition for each in proposals]
     confident = sum(each.confidence >= LEAST_CONFIDENCE for each in proposals)
     counts["found"] = len(wanted.intersection(ranked))
@@ -91,23 +83,16 @@ def row(name, counts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("projects", nargs="*", type=Path, default=[GAME.parent])
+    parser.add_argument("projects", nargs="*", type=Path, default=[EXAMPLE])
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--llm", default="off")
-    parser.add_argument(
-        "--history", action="store_true", help="first record three regressions of the example"
-    )
     options = parser.parse_args()
-    model = ModelLoader(options.llm).wait()
-    if options.history:
-        record_regressions(GAME.parent.resolve())
     print(f"{'':14} hidden reachable{''.join(f'{key:>10}' for key in SHARES)}")
     pooled = Counter()
     for root in options.projects:
         workspace, counts = Workspace(root), Counter()
         for seed in range(options.first_seed, options.first_seed + options.seeds):
-            counts.update(measure(workspace, seed, model))
+            counts.update(measure(workspace, seed))
         pooled.update(counts)
         print(row(root.name, counts), flush=True)
     print(row("pooled", pooled))

@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from mutants import GAME, faulty_copy, mutants, record_regressions
@@ -84,7 +85,12 @@ def main(scratch):
     if options.history:
         record_regressions(workspace.project.root)
     if model := ModelLoader(options.llm).wait():
+        start = time.perf_counter()
         answers = list(survey(workspace).ask(workspace, model, 5))
+        print(
+            f"The model took {time.perf_counter() - start:.0f} s, less where its answers were cached.",
+            flush=True,
+        )
         print(f"The model gave {sum(map(bool, answers))} valid new proposals for {len(answers)} questions.")
     proposals = survey(workspace).proposals()
     sound = observed(copy_example(scratch / "sound"), proposals)

@@ -48,6 +48,7 @@ class Proposal(Frozen):
     def cautions(self) -> list[str]:
         return [
             "The expected outcome is a suggestion: confirm or correct it.",
+            *["The language model wrote this, and its reasons can be wrong."] * (self.origin == "model"),
             *(f"Also a guess: {', '.join(self.guessed)}." for _ in self.guessed[:1]),
             *(f"The project has no step “{text}” yet." for text in self.missing_steps),
         ]

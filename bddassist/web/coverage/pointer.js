@@ -20,7 +20,8 @@ export default function ({ data: selected, setTriggerValue }) {
       element.classList.toggle("selected", element.id === selected);
       element.setAttribute("tabindex", "0");
       element.setAttribute("role", "button");
-      element.setAttribute("aria-label", described(element));
+      const title = element.querySelector("title");
+      if (title?.textContent.split("->").every((id) => document.getElementById(id))) title.textContent = described(element);
     }
   }
 
