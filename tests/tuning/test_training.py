@@ -53,7 +53,8 @@ def test_corrections_teach_the_projects_own_words(theatre, capsys):
     files, before = sorted(theatre.project.root.rglob("*")), found()
     assert main(["train", "--project", str(theatre.project.root), "--llm", "off", "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
-    assert result["encoder"]["adopted"], result
+    print(result)  # the manual quotes it
+    assert result["encoder"]["adopted"]
     assert not result["adapter"]["adopted"]
     theatre.refresh()
     assert found() >= before + 3
