@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -27,7 +28,7 @@ def in_form_of(words: str, seen: Sequence[str]) -> list[str]:
     """The date in each form that fits them. None unless the words give it whole and beyond doubt."""
     if not seen or not re.search(r"\d[-/.:]\d|\d{4}$", seen[0]) or not re.search(r"\d", words):
         return []
-    forms = [form for form in FORMS if all(_fits(value, form) for value in seen[:20])]
+    forms = _forms_of(tuple(seen[:20]))
     if not forms or words.isdigit() or any(_fits(words, form) for form in FORMS if form[:8] == forms[0][:8]):
         return []
     orders = (False, True) if re.match(r"\d\d?[-/.]", words) else (False,)
@@ -45,6 +46,12 @@ def in_form_of(words: str, seen: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(readings[0].strftime(form) for form in forms))
 
 
+@lru_cache(maxsize=1024)
+def _forms_of(seen: tuple[str, ...]) -> list[str]:
+    return [form for form in FORMS if all(_fits(value, form) for value in seen)]
+
+
+@lru_cache(maxsize=4096)
 def _fits(text: str, form: str) -> bool:
     try:
         datetime.strptime(text, form)

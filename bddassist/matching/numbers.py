@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from math import pi
 from operator import add, sub, truediv
 
@@ -47,6 +48,7 @@ class Number:
     text: str  # in digits; as typed, where it was typed in plain digits
 
 
+@lru_cache(maxsize=4096)
 def read_number(text: str) -> Number | None:
     """The number that all of `text` spells."""
     text = text.strip()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bddassist.matching.numbers import Number, in_digits, read_number
 from bddassist.matching.results import Value
@@ -19,6 +20,7 @@ class Quantity:
     text: str
 
 
+@lru_cache(maxsize=4096)
 def read_quantity(words: str, after: str = "") -> Quantity | None:
     """The quantity in `words`. Its unit may run on into the text `after` them."""
     words = words.strip().strip(CURRENCY)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isclose
 
 from bddassist.matching import dates
@@ -133,5 +134,6 @@ def _fitted(value: Value, expected: Expectation) -> Value | None:
     return None
 
 
+@lru_cache(maxsize=16384)
 def _bare(text: str) -> str:
     return re.sub(r"^[A-Z]\w*\.(?=[A-Z_]+$)|[\s_-]", "", text).casefold()
