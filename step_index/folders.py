@@ -1,6 +1,8 @@
 """Where things are kept outside the project."""
 
 import os
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -23,7 +25,17 @@ def models_folder() -> Path:
     )
 
 
+def keep_in_cache(file: Path, data: bytes) -> None:
+    """Whole or not at all. A full or read-only disk costs time, not results."""
+    with suppress(OSError), tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        whole = Path(scratch) / file.name
+        whole.write_bytes(data)
+        whole.replace(file)
+
+
 def _made(folder: str | Path) -> Path:
+    """A folder that cannot be made is a fault only for what has to write there, which then says so."""
     path = Path(folder)
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
