@@ -58,12 +58,7 @@ def as_text(project: Project, report: Report) -> str:
         for title, count, lines in sections
         if count
     ]
-    return printable("\n\n".join([*blocks, summary(project, report)]))
-
-
-def printable(text: str) -> str:
-    """A project's text must not steer the terminal."""
-    return "".join(mark if mark.isprintable() or mark == "\n" else " " for mark in text)
+    return "\n\n".join([*blocks, summary(project, report)])
 
 
 def summary(project: Project, report: Report) -> str:

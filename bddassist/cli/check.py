@@ -1,9 +1,9 @@
 import argparse
 import json
-import sys
 
 from bddassist.checking.output import as_data, as_text
 from bddassist.checking.report import Answers, check
+from bddassist.cli.notices import printable, report_interpreter
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
 from step_index.project import Project, collection_paused
@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
     except UserError as error:
         failure = error  # what reading found is shown first: it often names the cause
     report = check(project, encode=workspace.encoder.encode if options.duplicates else None, answers=answers)
-    print(json.dumps(as_data(project, report)) if options.json else as_text(project, report))
+    print(json.dumps(as_data(project, report)) if options.json else printable(as_text(project, report)))
     if failure:
         raise failure
     return 0 if report.passes(strict=options.strict) else 1
@@ -52,6 +52,5 @@ def run(options: argparse.Namespace) -> int:
 def _ask_the_runner(project: Project, time_limit: float) -> Answers:
     from bddassist.checking.dry_run import dry_run
 
-    if project.interpreter_named_by:
-        print(f"Starting {project.interpreter}, as {project.interpreter_named_by} asks.", file=sys.stderr)
+    report_interpreter(project)
     return dry_run(project, time_limit)

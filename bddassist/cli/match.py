@@ -6,9 +6,10 @@ from argparse import ArgumentParser, Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bddassist.cli.notices import progress_bar
+from bddassist.cli.loading import load_model
+from bddassist.cli.notices import printable, progress_bar, tell
 from bddassist.cli.options import add_llm_option
-from bddassist.llm.loader import ModelLoader, source_of
+from bddassist.llm.loader import source_of
 from step_index.errors import UserError
 
 if TYPE_CHECKING:
@@ -74,10 +75,7 @@ class _SecondOpinion:
     def _consultant(self) -> "Consultant | None":
         from bddassist.matching.consulting import Consultant
 
-        loader = ModelLoader(self._choice)
-        if loader.status.notice:
-            print(loader.status.notice, file=sys.stderr)
-        if not (model := loader.wait()):
+        if not (model := load_model(self._choice)):
             return None
         with progress_bar(f"Trying out {model.name}, once") as progress:
             return Consultant.calibrated(self._workspace.adviser(model), progress)
@@ -87,7 +85,7 @@ class _SecondOpinion:
             if self._consultant:
                 return self._workspace.matcher.second_opinion(text, match, self._consultant)
         except UserError as error:
-            print(f"{error} Going on without the language model.", file=sys.stderr)
+            tell(f"{error} Going on without the language model.")
             self._consultant = None
         return match
 
@@ -99,4 +97,4 @@ def _in_words(match: "Match") -> str:
         lines.append(f"  {candidate.type.title()} {candidate.text}  # {place}")
         notes = [*(value.note for value in candidate.values), candidate.caution]
         lines += [f"    {note}" for note in notes if note]
-    return "\n".join(lines)
+    return printable("\n".join(lines))

@@ -1,5 +1,6 @@
-"""What commands say on standard error, beside their results."""
+"""What commands say on standard error, beside their results, and text made safe for a terminal."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +9,18 @@ from typing import Any
 
 from bddassist.catalogue.listing import place_of
 from step_index.project import Project
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """A project's text must not steer the terminal, nor turn the direction of writing."""
+    return _CONTROLS.sub("?", text)
+
+
+def tell(text: str) -> None:
+    if text:
+        print(printable(text), file=sys.stderr)
 
 
 @contextmanager
@@ -34,4 +47,10 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 def report_problems(project: Project) -> None:
     """A file that could not be read may hold what the person is looking for."""
     for problem in project.problems:
-        print(f"{place_of(problem)}: {problem.cause} {problem.remedy}", file=sys.stderr)
+        tell(f"{place_of(problem)}: {problem.cause} {problem.remedy}")
+
+
+def report_interpreter(project: Project) -> None:
+    """Before it is started, since a project's file may name any program."""
+    if project.interpreter_named_by:
+        tell(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.")

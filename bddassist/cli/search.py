@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from bddassist.catalogue.browsing import Filters, find_steps
 from bddassist.catalogue.export import to_json, to_markdown
 from bddassist.catalogue.listing import Listing
-from bddassist.checking.output import printable
-from bddassist.cli.notices import progress_bar, report_problems
+from bddassist.cli.notices import printable, progress_bar, report_problems
 from bddassist.cli.options import positive
 from bddassist.workspace import Workspace
 from step_index.model import STEP_TYPES

@@ -121,3 +121,12 @@ def test_wrong_settings_are_named(check, settings, cause):
     status, text = check([], files={"bddassist.toml": settings})
     assert status == 2
     assert cause in text
+
+
+def test_a_projects_text_does_not_steer_the_terminal(tmp_path, capsys):
+    (tmp_path / "features/steps").mkdir(parents=True)
+    (tmp_path / "features/steps/none.py").write_text("from behave import given\n", "utf-8")
+    feature = "Feature: F\n  Scenario: S\n    Given \x1b[2Ja \u202ecafé\n"
+    (tmp_path / "features/a.feature").write_text(feature, "utf-8")
+    assert main(["check", "--project", str(tmp_path)]) == 1
+    assert "Given ?[2Ja ?café" in capsys.readouterr().out
