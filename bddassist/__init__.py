@@ -2,8 +2,10 @@
 
 import os
 
-# Spinning OpenMP threads make llama.cpp many times slower whenever another program wants a core.
-# The setting is read when the first library that uses OpenMP loads, hence here.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# llama.cpp's threads meet thousands of times a token. If they spin meanwhile for as long as they do by
+# default, any other busy program slows them a hundredfold. OpenMP reads this once, when it is first loaded.
+os.environ.setdefault("GOMP_SPINCOUNT", "300")  # builds with GCC
+os.environ.setdefault("KMP_BLOCKTIME", "0")  # with Clang
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # any other
 # onnxruntime otherwise reports to its makers from the moment it is imported, whatever its API is told.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -5,7 +5,7 @@
 llama.cpp's own converter knows every architecture and needs torch; this one knows Llama's and needs numpy.
 """
 
-import bddassist.llm  # noqa: F401  (sets up OpenMP, which llama_cpp loads)
+import bddassist  # noqa: F401  (sets up OpenMP, which llama_cpp loads)
 
 # isort: split
 import ctypes
