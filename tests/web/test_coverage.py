@@ -69,13 +69,15 @@ def test_a_proposal_is_dismissed_and_restored(coverage):
     expect(coverage.get_by_text("Nothing is dismissed here.")).to_be_visible()
 
 
-def test_a_large_project_starts_from_tiles_and_its_text_stays_text(page, app):
+def test_a_large_project_starts_from_tiles_and_its_text_stays_text(coverage, app):
+    page = coverage
+    expect(page.get_by_text("Warming up")).to_have_count(0)  # until then, new files are not taken up
     file = app.folder / "features" / "large.feature"
     names = [f"{a}{b}{c}" for a in "bcdfg" for b in "aeiou" for c in "kl"]
     scenarios = "".join(f"Scenario: S\nWhen a {name} & \\N <i\n" for name in names)
     file.write_text(f'Feature: <b>"Large"</b>\n{scenarios}', "utf-8")
     try:
-        page.goto(f"{app.url}/coverage")
+        page.reload()
         page.locator(".tile", has_text='<b>"Large"</b>').click()
         expect(page.locator("svg .edge text", has_text="a bak & \\N <i")).to_be_visible()
         narrow(page, "Part", "Part 5 of 5")
