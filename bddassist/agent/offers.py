@@ -1,8 +1,5 @@
 """From the matcher's candidates to offers that can be stored and drawn, and back."""
 
-import re
-from dataclasses import replace
-
 from bddassist.agent.pending import Blank, Line, Offer
 from bddassist.agent.turn import Turn
 from bddassist.matching.results import Candidate, Match, Value
@@ -16,25 +13,11 @@ SEEN_VALUES = 8
 
 
 def line_of(turn: Turn, wish: Step, match: Match) -> Line:
-    match = _with_counted_thing(turn, wish.text, match)
     shown = match.candidates[: ALTERNATIVES + (match.status != "missing")]
     line = Line(wish=wish, status=match.status, offers=tuple(offer_of(turn, each) for each in shown))
     if match.status != "ready":
         turn.unsure[line] = match
     return line
-
-
-def _with_counted_thing(turn: Turn, text: str, match: Match) -> Match:
-    """There is no need to ask for the item in "2 <item>" when the words end in "2 rolls"."""
-    counted = re.search(r"(?<![\w.])(\d+) ([^\W\d]+)$", text)
-    if match.status != "ask" or not counted or counted[2] in (best := match.candidates[0]).text:
-        return match
-    for index in best.missing:
-        slot = best.definition.pattern.slots[index]
-        if f"{counted[1]} <{slot.name}>" in best.text and not slot.choices and slot.accepts(counted[2]):
-            filled = turn.workspace.matcher.with_values(best, {index: counted[2]})
-            return Match("ask", (replace(filled, probability=best.probability), *match.candidates[1:]))
-    return match
 
 
 def sure_line(turn: Turn, candidate: Candidate, wish: Step | None = None) -> Line:

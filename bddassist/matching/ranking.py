@@ -1,21 +1,25 @@
 """Search, read, weigh: the filled candidates for a request, likeliest first."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bddassist.matching.context import Surroundings
-from bddassist.matching.editing import candidate_of
+from bddassist.matching.editing import candidate_of, changed
 from bddassist.matching.evidence import Evidence, evidence_for
+from bddassist.matching.filling import odds
 from bddassist.matching.judge import Judge
 from bddassist.matching.reader import Reader, Reading
 from bddassist.matching.request import Request
 from bddassist.matching.results import Candidate, Match
 from bddassist.matching.shortlist import shortlist
+from step_index.errors import UserError
 from step_index.model import Definition, StepType
 from step_index.search.index import Hit, StepIndex
 from step_index.search.syntax import NEGATIONS
 from step_index.search.wording import words
 
 SEARCH_DISAGREES = 0.1  # in search score
+WORTH_OFFERING = 0.1  # the probability of a value
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Ranker:
         certainty = candidates[0].probability * candidates[0].values_probability
         best = next(i for i, hit in enumerate(hits) if hit.definition is candidates[0].definition)
         sure = certainty >= self.judge.ready_from and not _vetoed(hits[best], hits, evidence[best])
-        return Match("ready" if sure else "ask", candidates)
+        return Match("ready" if sure else "ask", (_completed(candidates[0], readings[best]), *candidates[1:]))
 
     def read(self, request: Request, definition: Definition) -> Reading:
         hits = self.index.search(request.mended, 1, lambda entry: entry.definition.id == definition.id)
@@ -61,6 +65,17 @@ def _vetoed(best: Hit, hits: list[Hit], evidence: Evidence) -> bool:
     """The reader is now and then sure and wrong. Search may disagree, or a plain value be left over."""
     disputed = max(hit.score for hit in hits) - best.score > SEARCH_DISAGREES
     return disputed or bool(evidence["values unused quoted"] or evidence["values unused number"])
+
+
+def _completed(candidate: Candidate, reading: Reading) -> Candidate:
+    """Rather than ask for what the person may well have said, offers their words for them to check."""
+    for fills in reading.assignments if candidate.missing else ():
+        found = {i: replace(fills[i].value, doubtful=True) for i in candidate.missing if fills[i].span}
+        same_otherwise = all(i in found or one.value == candidate.values[i] for i, one in enumerate(fills))
+        if len(found) == len(candidate.missing) and same_otherwise and odds(fills) >= WORTH_OFFERING:
+            with suppress(UserError):  # they would not bind
+                return changed(candidate, found)
+    return candidate
 
 
 def effect(candidate: Candidate) -> object:
