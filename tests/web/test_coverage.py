@@ -3,7 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.driver import Chat, settle
+from bddassist.scenarios.example import copy_example
+from tests.web.driver import Chat, running, settle
 
 
 @pytest.fixture
@@ -69,18 +70,17 @@ def test_a_proposal_is_dismissed_and_restored(coverage):
     expect(coverage.get_by_text("Nothing is dismissed here.")).to_be_visible()
 
 
-def test_a_large_project_starts_from_tiles_and_its_text_stays_text(coverage, app):
-    page = coverage
-    expect(page.get_by_text("Warming up")).to_have_count(0)  # until then, new files are not taken up
-    file = app.folder / "features" / "large.feature"
+def test_a_large_project_starts_from_tiles_and_its_text_stays_text(tab, tmp_path):
+    root = copy_example(tmp_path / "large")
     names = [f"{a}{b}{c}" for a in "bcdfg" for b in "aeiou" for c in "kl"]
     scenarios = "".join(f"Scenario: S\nWhen a {name} & \\N <i\n" for name in names)
-    file.write_text(f'Feature: <b>"Large"</b>\n{scenarios}', "utf-8")
-    try:
-        page.reload()
-        page.locator(".tile", has_text='<b>"Large"</b>').click()
-        expect(page.locator("svg .edge text", has_text="a bak & \\N <i")).to_be_visible()
-        narrow(page, "Part", "Part 5 of 5")
-        expect(page.locator("svg .edge text", has_text="a gul &")).to_be_visible()
-    finally:
-        file.unlink()
+    (root / "features" / "large.feature").write_text(f'Feature: <b>"Large"</b>\n{scenarios}', "utf-8")
+    with running(root) as app:
+        tab.goto(app.link.replace("/?", "/coverage?"))
+        tile = tab.locator(".tile", has_text='<b>"Large"</b>')
+        expect(tile).to_be_visible()
+        tab.wait_for_function("() => !!window.endCoveragePointer")  # the clicks are listened to
+        tile.click()
+        expect(tab.locator("svg .edge text", has_text="a bak & \\N <i")).to_be_visible()
+        narrow(tab, "Part", "Part 5 of 5")
+        expect(tab.locator("svg .edge text", has_text="a gul &")).to_be_visible()
