@@ -97,6 +97,24 @@ def test_a_damaged_database_is_named_and_left_alone(pond):
     assert file.read_bytes() == b"no database" * 100
 
 
+def test_damaged_bytecode_in_the_cache_is_not_blamed_on_the_project(pond, monkeypatch, capsys):
+    def cut_short(pattern):
+        for file in cache_folder().rglob(pattern):
+            file.write_bytes(file.read_bytes()[:30])
+
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    (pond / "pond_life.py").write_text("FROGS = 3\n", "utf-8")
+    (pond / "features/steps/frogs.py").write_text("import pond_life\n", "utf-8")
+    (pond / "bddassist.toml").write_text('python_path = ["."]\n', "utf-8")
+    run = ["run", "--project", str(pond)]
+    assert main(run) == 0
+    for pattern in ("pond_life.*.pyc", "*.pyc"):  # the project's code, then Python's own too
+        cut_short(pattern)
+        assert main(run) == 2
+        assert "was damaged, so it has been emptied. Run it again." in capsys.readouterr().err
+        assert main(run) == 0
+
+
 def test_commands_that_store_nothing_need_no_folder_of_ours(pond, tmp_path, monkeypatch, capsys):
     """As in CI, under a home folder that is read-only or full."""
     (tmp_path / "a file").touch()

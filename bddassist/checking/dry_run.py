@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bddassist.checking.report import Answer, Answers
-from bddassist.running.process import execute, project_environment
+from bddassist.running.process import execute_probe
 from step_index.errors import UserError
 from step_index.project import Project
 
@@ -25,8 +25,7 @@ def dry_run(project: Project, time_limit: float = TIME_LIMIT) -> Answers:
         with tempfile.TemporaryDirectory(prefix="bddassist-") as scratch:
             asked, reply = Path(scratch, "question.json"), Path(scratch, "reply.json")
             asked.write_text(json.dumps(question, default=str), "utf-8")
-            command = [str(project.interpreter), str(PROBE), str(asked), str(reply)]
-            exit = execute(command, folder, project_environment(project), time_limit)
+            exit = execute_probe(project, [str(PROBE), str(asked), str(reply)], folder, time_limit)
             if exit.stopped:
                 raise UserError(
                     f"The dry run did not end within {time_limit:g} seconds.", "Raise --time-limit."

@@ -3,6 +3,7 @@
 import atexit
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -84,6 +85,25 @@ def execute(
     return Exit(process.returncode, output.text(), time.monotonic() - started, stopped)
 
 
+def execute_probe(
+    project: Project,
+    arguments: Sequence[str],
+    folder: Path,
+    time_limit: float,
+    cancel: threading.Event | None = None,
+) -> Exit:
+    """With the project's interpreter. Damage to our cache must not pass for a fault of the project's."""
+    command = [str(project.interpreter), *arguments]
+    exit = execute(command, folder, project_environment(project), time_limit, cancel)
+    if exit.status and "in _compile_bytecode" in exit.output:  # Python trusts any file with a sound header
+        shutil.rmtree(_bytecode_folder(), ignore_errors=True)
+        raise UserError(
+            f"The cache of compiled code in {_bytecode_folder()} was damaged, so it has been emptied.",
+            "Run it again.",
+        )
+    return exit
+
+
 def project_environment(project: Project) -> dict[str, str]:
     """As if the project's environment were activated, since steps often start its commands."""
 
@@ -94,10 +114,14 @@ def project_environment(project: Project) -> dict[str, str]:
         **{name: value for name, value in os.environ.items() if name not in SECRETS},
         "PATH": before("PATH", [project.interpreter.parent]),
         "PYTHONPATH": before("PYTHONPATH", project.python_path),
-        "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),  # keeps __pycache__ out of the project
+        "PYTHONPYCACHEPREFIX": str(_bytecode_folder()),  # keeps __pycache__ out of the project
         "PYTHONIOENCODING": "utf-8",
         "PYTHONUNBUFFERED": "1",
     }
+
+
+def _bytecode_folder() -> Path:
+    return cache_folder() / "bytecode"
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:

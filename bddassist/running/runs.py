@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bddassist.running import launches
 from bddassist.running.jvm import manual_run
-from bddassist.running.process import Exit, execute, project_environment
+from bddassist.running.process import Exit, execute_probe
 from bddassist.running.results import Run
 from bddassist.running.targets import Target, find_targets
 from bddassist.running.verdicts import PYTEST_FOUND_NOTHING, judge
@@ -94,10 +94,8 @@ def _run(
     records.touch()
     total = Exit(0, "", 0, None)
     for launch in planned:
-        command = [str(project.interpreter), str(launch.probe), str(records), *launch.arguments]
-        exit = execute(
-            command, launch.folder, project_environment(project), time_limit - total.seconds, cancel
-        )
+        arguments = [str(launch.probe), str(records), *launch.arguments]
+        exit = execute_probe(project, arguments, launch.folder, time_limit - total.seconds, cancel)
         status = exit.status if total.status in (0, PYTEST_FOUND_NOTHING) else total.status
         total = Exit(status, total.output + exit.output, total.seconds + exit.seconds, exit.stopped)
         if exit.stopped:

@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,6 +58,13 @@ def test_the_remains_of_a_longer_file_are_not_taken_for_the_model(hub_server):
     with pytest.raises(UserError, match="damaged"):
         download()
     assert download().read_bytes() == hub_server.content
+
+
+def test_a_download_with_no_room_is_not_begun(hub_server, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+    with pytest.raises(UserError, match=r"no room for the model .* BDDASSIST_MODELS_DIR"):
+        download()
+    assert hub_server.starts == [] and hub.DEFAULT.downloaded() is None
 
 
 def test_a_damaged_download_is_not_kept(hub_server):
