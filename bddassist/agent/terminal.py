@@ -1,7 +1,6 @@
 """Events and pending things as plain lines of text."""
 
 import textwrap
-import unicodedata
 from collections.abc import Iterator
 
 from bddassist.agent.events import Event, Ran, Reply, Trouble
@@ -10,11 +9,6 @@ from bddassist.agent.pending import Card, Confirmation, Line, Pending, Proposal
 from bddassist.running.report import describe
 
 MARKS = {"ready": "", "ask": "  (not sure)", "missing": "  (no such step yet)"}
-
-
-def printable(text: str) -> str:
-    """A project's text must not steer the terminal."""
-    return "".join(c if c in "\n\t" or unicodedata.category(c) != "Cc" else "?" for c in text)
 
 
 def event_lines(event: Event) -> Iterator[str]:

@@ -10,7 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from bddassist.agent.conversation import Conversation
 from bddassist.agent.events import Entry, Reply, Trouble
 from bddassist.agent.store import list_chats
-from bddassist.agent.terminal import event_lines, pending_lines, printable
+from bddassist.agent.terminal import event_lines, pending_lines
+from bddassist.cli.notices import printable
 from bddassist.cli.options import add_llm_option
 from bddassist.llm.loader import ModelLoader
 from bddassist.workspace import Workspace
@@ -28,9 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     workspace = Workspace(options.project)
     stored = list_chats(workspace.project.root)
     if options.list:

@@ -1,3 +1,5 @@
+"""`bddassist check`: undefined, ambiguous, unused and near-duplicate steps."""
+
 import argparse
 import json
 

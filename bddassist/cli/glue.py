@@ -1,19 +1,17 @@
-"""bddassist glue: drafts the code of stubs and undefined lines."""
+"""`bddassist glue`: drafts the code of stubs and undefined lines."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from bddassist.agent.terminal import printable
-from bddassist.cli.notices import report_problems
+from bddassist.cli.loading import load_model
+from bddassist.cli.notices import printable, report_interpreter, report_problems, tell
 from bddassist.cli.options import add_llm_option
 from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_steps
 from bddassist.glue.drafting.graph import Means
 from bddassist.glue.queue import missing_steps, named, together
 from bddassist.glue.revision import Revision
 from bddassist.glue.trial import MOST_REPAIRS, try_out
-from bddassist.llm.loader import ModelLoader
 from bddassist.running.report import describe
 from bddassist.running.results import Run
 from bddassist.workspace import Workspace
@@ -45,13 +43,10 @@ def run(options: Namespace) -> int:
     wanted = together(queue, [each for words in options.steps for each in named(queue, words)] or queue)
     drafts, result = Drafts(Revision(project)), None
     if wanted:
-        loader = ModelLoader(options.llm)
-        means = Means(workspace.index, workspace.encoder, loader.wait())
-        _tell(loader.status.notice)
-        drafts = draft_steps(project, wanted, means, lambda missing: _tell(f"Drafting: {missing.title}"))
+        means = Means(workspace.index, workspace.encoder, load_model(options.llm))
+        drafts = draft_steps(project, wanted, means, lambda missing: tell(f"Drafting: {missing.title}"))
     if options.tries and drafts.steps:
-        if project.interpreter_named_by:
-            _tell(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.")
+        report_interpreter(project)
         trial = try_out(drafts)
         drafts, result = trial.drafts, trial.run
     is_written = bool(options.write and drafts.change.edits and (not result or result.passed))
@@ -61,13 +56,13 @@ def run(options: Namespace) -> int:
         print(json.dumps(_as_json(drafts, result) | {"written": is_written}))
     elif wanted:
         print(printable("\n".join(_lines(drafts, result))))
-        _tell(
+        tell(
             "Written."
             if is_written
             else "Nothing was written." + " Add --write to accept." * (not options.write)
         )
     else:
-        _tell("No step is missing.")
+        tell("No step is missing.")
     is_done = is_written and not drafts.refused and all(step.body for step in drafts.steps)
     return int(bool(wanted) and not is_done)
 
@@ -95,8 +90,3 @@ def _as_json(drafts: Drafts, result: Run | None) -> dict[str, object]:
         "run": result and result.model_dump(mode="json"),
         "diff": drafts.change.diff,
     }
-
-
-def _tell(text: str) -> None:
-    if text:
-        print(printable(text), file=sys.stderr)

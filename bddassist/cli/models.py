@@ -1,7 +1,6 @@
 """`bddassist models`: lists the models on this computer, and downloads them."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from bddassist.cli.notices import tell
 from bddassist.llm import hub
 from bddassist.llm.loader import NO_LLAMA_CPP
 from step_index.errors import UserError
@@ -72,7 +72,7 @@ def _download(name: str) -> Path:
         from step_index.search import spacy_model
 
         if not spacy_model.installed():
-            print("Downloading spaCy's English model (13 MB)…", file=sys.stderr)
+            tell("Downloading spaCy's English model (13 MB)…")
         return spacy_model.download()
     model = hub.DEFAULT if name == "llama" else hub.HubModel.named(name)
     if not model:

@@ -1,7 +1,9 @@
+"""`bddassist run`: runs saved scenarios."""
+
 import argparse
 import signal
-import sys
 
+from bddassist.cli.notices import report_interpreter
 from bddassist.coverage.history import record_run
 from bddassist.running.report import describe
 from bddassist.running.runs import run_saved
@@ -32,8 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends the runner too
     project = read_project(options.project)
-    if project.interpreter_named_by:
-        print(f"Running with {project.interpreter}, as {project.interpreter_named_by} asks.", file=sys.stderr)
+    report_interpreter(project)
     result = run_saved(project, options.targets, time_limit=options.time_limit)
     record_run(project.root, result)
     if options.json:

@@ -1,11 +1,9 @@
-"""bddassist stub: a pending step for every undefined line."""
+"""`bddassist stub`: a pending step for every undefined line."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
-from bddassist.agent.terminal import printable
-from bddassist.cli.notices import report_problems
+from bddassist.cli.notices import printable, report_problems, tell
 from bddassist.glue.queue import undefined_steps
 from bddassist.glue.stubs import plan_stubs
 from step_index.project import read_project
@@ -40,10 +38,10 @@ def run(options: Namespace) -> int:
     else:
         print(printable(change.diff), end="")
         for _, error in plan.refused:
-            print(printable(str(error)), file=sys.stderr)
+            tell(str(error))
         count = f"{len(plan.stubs)} stub{'s' * (len(plan.stubs) != 1)}"
         if plan.stubs:
-            print(f"Wrote {count}." if options.write else f"Add --write to write {count}.", file=sys.stderr)
+            tell(f"Wrote {count}." if options.write else f"Add --write to write {count}.")
         elif not plan.refused:
-            print("No line is undefined.", file=sys.stderr)
+            tell("No line is undefined.")
     return int(bool(plan.refused or (plan.stubs and not options.write)))

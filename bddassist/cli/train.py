@@ -4,17 +4,14 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bddassist.cli.loading import load_model
 from bddassist.cli.notices import report_problems
 from bddassist.cli.options import add_llm_option, positive
-from bddassist.llm.loader import ModelLoader
 from bddassist.tuning.worker import require_the_extra
 from bddassist.workspace import Workspace
-
-if TYPE_CHECKING:
-    from bddassist.llm.model import LanguageModel
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,8 +45,9 @@ def _train(workspace: Workspace, options: Namespace) -> None:
     from bddassist.tuning.run import tune
 
     report_problems(workspace.project)
-    model = None if options.only == "encoder" and options.reword_with else _model(options.llm)
-    reworder = _model(options.reword_with) if options.reword_with else model
+    load = partial(load_model, explain_absence=True)
+    model = None if options.only == "encoder" and options.reword_with else load(options.llm)
+    reworder = load(options.reword_with) if options.reword_with else model
     results = {}
     for name, finding in tune(
         workspace, model, reworder=reworder, only=options.only, most_steps=options.steps
@@ -60,14 +58,6 @@ def _train(workspace: Workspace, options: Namespace) -> None:
         print(json.dumps(results, indent=2))
     elif workspace.tuned.files():
         print("To go back to the shipped models: bddassist train --reset")
-
-
-def _model(choice: str) -> "LanguageModel | None":
-    loader = ModelLoader(choice)
-    model = loader.wait()
-    if notice := loader.status.notice or loader.status.message:
-        print(notice, file=sys.stderr)
-    return model
 
 
 def _print_files(label: str, files: Sequence[Path], as_json: bool) -> None:
