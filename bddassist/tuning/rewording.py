@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bddassist.matching.request import unquoted
 from bddassist.tuning.store import digest
-from step_index.folders import cache_folder
+from step_index.folders import cache_folder, keep_in_cache
 
 if TYPE_CHECKING:
     from bddassist.llm.model import LanguageModel
@@ -106,5 +106,4 @@ def reworder_for(model: "LanguageModel") -> Iterator[Reworder]:
     try:
         yield Reworder(model, answers)
     finally:
-        with suppress(OSError):
-            file.write_text(json.dumps(answers), "ascii")
+        keep_in_cache(file, json.dumps(answers).encode())

@@ -5,13 +5,12 @@ none of them. It is fitted here and not shipped, so that a new tool or encoder n
 """
 
 import hashlib
+import io
 import math
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
@@ -20,7 +19,7 @@ from scipy.linalg import solve
 from scipy.sparse import csr_array
 
 from bddassist.agent.routing.readings import GAP, cue, plain_words
-from step_index.folders import cache_folder
+from step_index.folders import cache_folder, keep_in_cache
 from step_index.search.encoder import Encoder
 
 Words = tuple[str, ...]
@@ -84,10 +83,8 @@ class Intents:
             float
         )
         weights = solve(kernel, targets, assume_a="pos").astype(np.float32)
-        with suppress(OSError):
-            with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as stream:
-                np.savez(stream, meanings=meanings, weights=weights)
-            Path(stream.name).replace(file)
+        np.savez(stream := io.BytesIO(), meanings=meanings, weights=weights)
+        keep_in_cache(file, stream.getvalue())
         return meanings, weights
 
     def _kernel(
