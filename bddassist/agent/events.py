@@ -79,7 +79,3 @@ class Entry(Frozen):
     id: int  # its place in the chat
     event: Event
     work: Work | None = None  # what the work became here, if it changed
-
-    @property
-    def rewindable(self) -> bool:
-        return self.work is not None

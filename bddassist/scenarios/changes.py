@@ -90,10 +90,6 @@ class Change(Frozen):
                         temporary.unlink()
 
 
-def plan_edit(root: Path, file: str, after: str) -> FileEdit:
-    return FileEdit(file=file, before=read_text(root, file), after=after)
-
-
 def inside(root: Path, file: str) -> Path:
     """The real place of a file, with links followed, which must lie in the project."""
     if not file.isprintable():

@@ -2,10 +2,14 @@ import os
 
 import pytest
 
-from bddassist.scenarios.changes import Change, FileEdit, plan_edit
+from bddassist.scenarios.changes import Change, FileEdit, read_text
 from step_index.errors import UserError
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and file modes")
+
+
+def plan_edit(root, file, after):
+    return FileEdit(file=file, before=read_text(root, file), after=after)
 
 
 def test_nothing_is_written_before_the_change_is_applied(tmp_path):
