@@ -19,13 +19,12 @@ BIRDS = 'from behave import when\n@when("a heron lands")\ndef heron(context): pa
 KILLED_WHILE_INDEXING = """
 import os, pathlib, sys
 from bddassist.workspace import Workspace
-import numpy
 
-def die(file, **arrays):
-    file.write_bytes(b"PK half of an index")
+def die(file, data, write=pathlib.Path.write_bytes):
+    write(file, data[: len(data) // 2])
     os._exit(9)
 
-numpy.savez = die
+pathlib.Path.write_bytes = die
 Workspace(pathlib.Path(sys.argv[1])).index
 """
 

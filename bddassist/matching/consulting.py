@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 from scipy.special import log_softmax, softmax
 
 from bddassist.matching.question import SYSTEM, Question
-from step_index.folders import cache_folder
+from step_index.folders import cache_folder, keep_in_cache
 
 if TYPE_CHECKING:
     from bddassist.llm.model import LanguageModel
@@ -52,8 +52,7 @@ class Consultant:
             if progress:
                 progress(len(opinions), len(questions))
         weight = earned_weight(questions, opinions)
-        with suppress(OSError):  # a full disk costs only another calibration
-            file.write_text(str(weight), "ascii")
+        keep_in_cache(file, str(weight).encode())
         return cls(model, weight)
 
     def probabilities(self, question: Question) -> NDArray[np.float64]:

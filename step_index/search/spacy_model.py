@@ -30,18 +30,18 @@ def download() -> Path:
     if folder := installed():
         return folder
     target = models_folder() / NAME
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        try:
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             asyncio.run(_fetch(Path(scratch)))
             next(Path(scratch).glob("**/config.cfg")).parent.replace(target)
-        except Exception as error:  # rattler's errors share no base class
-            if not installed():  # another process may have been quicker
-                cause = str(error).strip().rpartition("\n")[2].strip().removeprefix("Caused by: ")
-                raise UserError(
-                    f"spaCy's English model could not be downloaded ({cause}).",
-                    f"Connect to the internet and try again, or unpack {NAME} 3.8 from "
-                    f"https://spacy.io/models/en into {target}.",
-                ) from error
+    except Exception as error:  # rattler's errors share no base class
+        if not installed():  # another process may have been quicker
+            cause = str(error).strip().rpartition("\n")[2].strip().removeprefix("Caused by: ")
+            raise UserError(
+                f"spaCy's English model could not be downloaded ({cause}).",
+                f"Connect to the internet and try again, or unpack {NAME} 3.8 from "
+                f"https://spacy.io/models/en into {target}.",
+            ) from error
     return target
 
 

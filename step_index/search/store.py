@@ -1,9 +1,8 @@
 """Keeps vectors and semantic roles between runs, by text, so that only new texts are analysed."""
 
 import json
-import tempfile
-from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile
@@ -11,6 +10,7 @@ from zipfile import BadZipFile
 import faiss
 import numpy as np
 
+from step_index.folders import keep_in_cache
 from step_index.search.encoder import Vectors
 from step_index.search.syntax import Roles
 
@@ -38,13 +38,12 @@ class Analyses:
             return cls()
 
     def save(self, file: Path, index: faiss.Index) -> None:
-        """`index` holds our vectors, in order. A full or read-only cache folder costs time, not results."""
+        """`index` holds our vectors, in order."""
         listing = json.dumps(
             [list(self.vectors), {text: [*vars(roles).values()] for text, roles in self.roles.items()}]
         )
-        with suppress(OSError), tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-            whole = Path(scratch) / file.name
-            np.savez(
-                whole, index=faiss.serialize_index(index), listing=np.frombuffer(listing.encode(), np.uint8)
-            )
-            whole.replace(file)
+        packed = BytesIO()
+        np.savez(
+            packed, index=faiss.serialize_index(index), listing=np.frombuffer(listing.encode(), np.uint8)
+        )
+        keep_in_cache(file, packed.getvalue())
