@@ -20,8 +20,7 @@ export default function ({ data: selected, setTriggerValue }) {
       element.classList.toggle("selected", element.id === selected);
       element.setAttribute("tabindex", "0");
       element.setAttribute("role", "button");
-      const title = element.querySelector("title");
-      if (title?.textContent.split("->").every((id) => document.getElementById(id))) title.textContent = described(element);
+      element.setAttribute("aria-label", described(element)); // redrawing needs the title as it is
     }
   }
 
