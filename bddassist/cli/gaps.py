@@ -1,7 +1,6 @@
 """`bddassist gaps`: scenarios worth adding, and what to do with them."""
 
 import json
-import sys
 import textwrap
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
@@ -9,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bddassist.cli.notices import report_problems
+from bddassist.cli.loading import load_model
+from bddassist.cli.notices import printable, report_problems, tell
 from bddassist.cli.options import add_llm_option, positive
 from bddassist.coverage.gaps.ideas import ORIGINS
 from bddassist.coverage.gaps.proposals import Proposal
 from bddassist.coverage.reports import import_report
 from bddassist.coverage.scope import Scope, scope_of
 from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey, accept_all, survey
-from bddassist.llm.loader import ModelLoader
 from bddassist.workspace import Workspace
 from step_index.errors import UserError
 from step_index.project import Project
@@ -58,7 +57,7 @@ def run(options: Namespace) -> int:
     found = survey(workspace)
     if options.reports:
         for file in options.reports:
-            _say(import_report(found.tracer, file.name, _read(file)))
+            tell(import_report(found.tracer, file.name, _read(file)))
         return 0
     for name, (decide, done, _) in DECISIONS.items():
         if ids := getattr(options, name):
@@ -68,13 +67,13 @@ def run(options: Namespace) -> int:
     files = [file for name in options.feature for file in _features(workspace.project, name)]
     scope = scope_of(workspace, " ".join(options.topic), files, _tags(workspace.project, options.tag))
     if scope.read_as:
-        _say(f"No step has those words. The nearest are: {'; '.join(scope.read_as)}")
+        tell(f"No step has those words. The nearest are: {'; '.join(scope.read_as)}")
     if options.list:
         decided = found.accepted if options.list == "accepted" else found.decided["dismissed"]
         proposals = found.within(scope, decided)
         return _show(options, found, proposals, f"{options.list.title()}: {len(proposals)}.")
     origins = options.origin or ORIGINS
-    model = _model(options.llm) if "model" in origins else None
+    model = load_model(options.llm) if "model" in origins else None
 
     def propose(current: Survey, limit: int | None = None) -> list[Proposal]:
         if model:
@@ -94,30 +93,22 @@ def run(options: Namespace) -> int:
     return _show(options, found, shown, summary)
 
 
-def _model(choice: str) -> "LanguageModel | None":
-    loader = ModelLoader(choice)
-    model = loader.wait()
-    if loader.status.notice:
-        _say(loader.status.notice)
-    return model
-
-
 def _ask(workspace: Workspace, found: Survey, model: "LanguageModel", count: int, scope: Scope) -> None:
     """A model that fails takes nothing away from the other proposals."""
-    _say(f"Asking the language model about up to {count} actions. --llm off skips this.")
+    tell(f"Asking the language model about up to {count} actions. --llm off skips this.")
     try:
-        _say(f"New from the model: {sum(map(bool, found.ask(workspace, model, count, scope)))}.")
+        tell(f"New from the model: {sum(map(bool, found.ask(workspace, model, count, scope)))}.")
     except UserError as error:
-        _say(str(error))
+        tell(str(error))
 
 
 def _show(options: Namespace, found: Survey, proposals: list[Proposal], summary: str) -> int:
     if options.json:
         records = [each.model_dump(exclude={"at"}) for each in proposals]
         print(json.dumps({"figures": asdict(found.graph.figures), "proposals": records}, indent=1))
-        _say(summary)
+        tell(summary)
     else:
-        print(*map(_described, proposals), summary, sep="\n")
+        print(printable("\n".join([*map(_described, proposals), summary])))
     return 0
 
 
@@ -164,7 +155,3 @@ def _share(text: str) -> float:
     if not text.replace(".", "", 1).isdecimal() or float(text) > 1:
         raise ArgumentTypeError(f"“{text}” is not a number from 0 to 1, such as 0.7")
     return float(text)
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)

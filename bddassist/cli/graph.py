@@ -1,10 +1,9 @@
 """`bddassist graph`: the scenarios as states and actions."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
-from bddassist.cli.notices import report_problems
+from bddassist.cli.notices import report_problems, tell
 from bddassist.coverage.graphwalker import to_graphwalker
 from bddassist.coverage.pictures import to_mermaid
 from bddassist.coverage.survey import survey
@@ -27,5 +26,5 @@ def run(options: Namespace) -> int:
     else:
         print(json.dumps(to_graphwalker(graph, found.history), indent=1))
     report_problems(workspace.project)
-    print(graph.figures.summary, file=sys.stderr)
+    tell(graph.figures.summary)
     return 0

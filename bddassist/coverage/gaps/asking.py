@@ -13,7 +13,7 @@ from bddassist.coverage.scope import Scope
 from bddassist.llm.limits import limited
 from bddassist.workspace import Workspace
 from step_index.features import Step
-from step_index.folders import cache_folder
+from step_index.folders import cache_folder, keep_in_cache
 from step_index.model import STEP_TYPES, StepType
 
 if TYPE_CHECKING:
@@ -154,8 +154,7 @@ def _reply(model: "LanguageModel", prompt: str) -> tuple[str, float]:
         text = model.invoke(turns, max_tokens=140).text
     lines = "\n".join(f"{step.type.title()} {step.text}" for step in _steps(text))
     plausible = model.choose(JUDGE, lines, 2)[1] if lines else 0
-    with suppress(OSError):
-        file.write_text(json.dumps([text, plausible]), "utf-8")
+    keep_in_cache(file, json.dumps([text, plausible]).encode())
     return text, plausible
 
 
