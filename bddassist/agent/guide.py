@@ -14,6 +14,8 @@ GREETING = (
     "Hello! What would you like to test? Tell me the user story (“As a …, I want …, so that …”), "
     "or just say what should happen, in your own words."
 )
+SURE = "Shall I add this step?"
+UNSURE = "I am not sure of this one. Is it what you mean?"
 PLAUSIBLE = 0.05  # below this, the nearest step is not worth a "did you mean"
 
 
@@ -57,10 +59,10 @@ def question_about(pending: Card | Proposal) -> str:
             return f"I found no step that says that. Did you mean “{line.offers[0].text}”?"
         return "I found no step that says that. Try other words, or propose it as a new step."
     if line.status == "ask":
-        return "I am not sure of this one. Is it what you mean?"
+        return UNSURE
     if pending.replaces and pending.at is not None:
         return f"Shall step {pending.at + 1} read like this?"
-    return "Shall I add this step?"
+    return SURE
 
 
 def suggestions(turn: Turn) -> tuple[Option, ...]:
@@ -95,6 +97,8 @@ def _which_value(line: Line) -> str:
 def _about_proposal(proposal: Proposal) -> str:
     if incomplete := [line for line in proposal.lines if line.missing]:
         return _which_value(incomplete[0])
+    if len(proposal.lines) == 1 and not proposal.headings and proposal.lines[0].offer:
+        return question_about(Card(line=proposal.lines[0]))
     scenarios = sum(heading.section == "steps" for heading in proposal.headings)
     made = count(scenarios, "scenario") if scenarios > 1 else count(len(proposal.lines), "step")
     words = [f"I made {made} of that."]

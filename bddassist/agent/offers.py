@@ -13,7 +13,10 @@ SEEN_VALUES = 8
 
 
 def line_of(turn: Turn, wish: Step, match: Match) -> Line:
-    shown = match.candidates[: ALTERNATIVES + (match.status != "missing")]
+    distinct: dict[tuple[StepType, str], Candidate] = {}  # several test modules may each define a step
+    for candidate in match.candidates:
+        distinct.setdefault((candidate.type, candidate.text), candidate)
+    shown = list(distinct.values())[: ALTERNATIVES + (match.status != "missing")]
     line = Line(wish=wish, status=match.status, offers=tuple(offer_of(turn, each) for each in shown))
     if match.status != "ready":
         turn.unsure[line] = match

@@ -16,6 +16,7 @@ from step_index.model import StepType
 
 MOST_LINES = 80
 MOST_JOINTS = 4  # tried in one sentence: each costs two matches
+_EXPECTATION = re.compile(r"(?i)\b(?:should|must)(?:n[’']t)?\b")  # "… and it should stop" is no When
 _ALWAYS_APART = re.compile(
     r"(?i)\s*\n\s*|(?<=[.!?;])\s+(?=(?:given|when|then|and|but)\b)|,\s+(?=(?:and )?(?:given|when|then)\b)"
 )
@@ -121,7 +122,8 @@ class _Reader:
         if keyword in TYPES:
             return Wish(rest, TYPES[keyword], firm=True)
         if keyword and self.context.steps:
-            hint = hint or self.context.steps[-1][0]
+            last = self.context.steps[-1][0]
+            hint = hint or ("then" if last == "when" and _EXPECTATION.search(quotes_hidden(rest)) else last)
         return Wish(re.sub(r"(?i)^if\s+", "", rest), hint, but=keyword == "but")
 
     def find(self, wish: Wish) -> Match:

@@ -74,3 +74,15 @@ def test_features_in_other_languages(runner, language):
 def test_a_folder_without_a_project_is_refused(write):
     with pytest.raises(NoProjectError):
         read_project(write({"notes.py": "x = 1"}))
+
+
+def test_a_banner_is_not_the_description_of_the_step_below_it(write):
+    steps = (
+        "##########\n#  Givens #\n##########\n@given('a cart')\ndef cart(c): pass\n"
+        "# An empty one.\n@given('a bag')\ndef bag(c): pass\n"
+    )
+    project = read_project(write({"features/steps/a.py": steps}))
+    assert {each.function: each.doc or "" for each in project.definitions} == {
+        "cart": "",
+        "bag": "An empty one.",
+    }

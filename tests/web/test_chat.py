@@ -85,6 +85,14 @@ def test_a_card_takes_values_and_alternatives(chat):
     expect(chat.card).to_contain_text("no step that says this")
 
 
+def test_an_opened_line_of_a_proposal_can_be_removed(chat):
+    chat.say(f"{CAR}\n{GO}")
+    chat.button("Edit", chat.card).last.click()
+    chat.click("Remove", chat.card.get_by_test_id("stForm"))
+    chat.click("Confirm all")
+    expect(chat.steps).to_have_text([CAR])
+
+
 def test_steps_are_changed_moved_removed_and_brought_back(chat):
     start_with(chat, CAR, "And the track is wet", GO, FAST)
     chat.choose(2, "Move up")

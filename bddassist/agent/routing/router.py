@@ -218,7 +218,8 @@ def _is_known_value(turn: Turn, message: str) -> bool:
     blank = wanted_blank(turn)
     if blank is None or message.lower() in ("yes", "no"):
         return False
-    return message.isdigit() or message.casefold() in map(str.casefold, blank.choices + blank.seen)
+    known = (*blank.choices, *blank.seen, "true", "false")
+    return message.isdigit() or message.casefold() in map(str.casefold, known)
 
 
 def _answer(turn: Turn, message: str) -> Call | None:

@@ -22,6 +22,7 @@ _SECOND_THOUGHT = re.compile(
     r"|^(?:almost|close,)|\b(?:actually|sorry|means?t?|instead|rather|supposed|thought|edit|value)\b"
     r"|\b(?:make|change) (?:that|it|this|them)\b"
 )
+_RESULT = re.compile(r"(?i)the (?:\w+ ){1,2}(?:should be|must be|is) (?!.*\b(?:actually|instead|not)\b)")
 
 
 def _may_correct(turn: Turn, reading: Reading) -> bool:
@@ -33,6 +34,8 @@ def _may_correct(turn: Turn, reading: Reading) -> bool:
             bool(_SECOND_THOUGHT.search(reading.message))
             or len((reading.text or reading.message).split()) <= 5
         )
+    if turn.draft.steps and turn.draft.steps[-1].type == "when" and _RESULT.match(reading.message):
+        return False  # it answers "What should the result be?"
     is_number = (
         bool(MENTION.match(reading.text))
         or {"2", "not"} <= set(reading.words)

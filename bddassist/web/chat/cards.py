@@ -6,6 +6,7 @@ from typing import Concatenate, ParamSpec
 
 import streamlit as st
 
+from bddassist.agent import guide
 from bddassist.agent.events import Call
 from bddassist.agent.operations import answers
 from bddassist.agent.pending import Blank, Card, Confirmation, Line, Pending, Proposal
@@ -53,13 +54,17 @@ def _line(line: Line, key: str, place: int | None = None) -> None:
         st.session_state.opened_line = None
         _answer(answers.confirm_with if is_alone else partial(answers.set_values, line=number), values())
 
+    def remove() -> None:
+        st.session_state.opened_line = None
+        _answer(answers.drop_line, number)
+
     def keep_values_and(dialog: Callable[[int], None]) -> None:
         if any(text != (blank.text or "") for text, blank in zip(values().values(), blanks, strict=True)):
             _answer(answers.set_values, values(), number)
         show_dialog(dialog, number)
 
     with st.form(f"card-{key}", border=False):
-        about = offer.doc.strip().partition("\n\n")[0] if offer else "The project has no step that says this."
+        about = offer.doc.strip().partition("\n\n")[0] if offer else "I found no step that says this."
         show(
             tag("div", "sentence", wording.marked(line)),
             note(" ".join(about.split()), "quiet"),
@@ -78,6 +83,8 @@ def _line(line: Line, key: str, place: int | None = None) -> None:
                 verb = "Confirm" if is_alone else "Done"
                 button(verb, type="secondary" if lacks_table else "primary", on_click=submit)
             elif is_alone:
+                if guide.nearest_is_plausible(line):  # the question above is "Did you mean …?"
+                    button("Use the nearest step", on_click=_answer, args=(answers.confirm,))
                 button("Propose as a new step", on_click=propose)
                 button("Keep my wording", on_click=_answer, args=(answers.keep_wording,))
             if offer and offer.takes_table:
@@ -91,6 +98,8 @@ def _line(line: Line, key: str, place: int | None = None) -> None:
                 button("None of these", on_click=_answer, args=(answers.none_of_these, number))
             if is_alone:
                 button("Cancel", type="tertiary", on_click=_answer, args=(answers.decline,))
+            else:
+                button("Remove", type="tertiary", on_click=remove)
     _alternatives(line, number, key)
 
 

@@ -1,7 +1,11 @@
 """The chat's events as HTML, in which all text is escaped."""
 
+from collections.abc import Iterable, Iterator
+from itertools import groupby, zip_longest
+
 from markupsafe import Markup
 
+from bddassist.agent import guide
 from bddassist.agent.events import Event, Ran, Reply, Said, Trouble
 from bddassist.running.results import Run, ScenarioResult, StepResult
 from bddassist.web.markup import Tone, note, tag
@@ -9,6 +13,15 @@ from bddassist.web.markup import Tone, note, tag
 MARKS = {"passed": "✓", "failed": "✕", "missing": "?", "broken": "!", "skipped": "–"}
 TONES: dict[str, Tone] = {"passed": "success", "failed": "error", "broken": "error", "manual": "plain"}
 MOST_RESULTS = 50
+
+
+def worth_reading(events: Iterable[Event]) -> Iterator[Event]:
+    """Each edit of a card asks its question again, and once a click has answered it, "this step" is gone."""
+    distinct = [event for event, _ in groupby(events)]
+    for event, following in zip_longest(distinct, distinct[1:]):
+        is_about_a_card = isinstance(event, Reply) and event.text in (guide.SURE, guide.UNSURE)
+        if not (is_about_a_card and isinstance(following, Reply)):
+            yield event
 
 
 def drawn(event: Event) -> Markup:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import streamlit as st
@@ -72,8 +72,7 @@ def _transcript(entries: Sequence[Entry]) -> None:
         if len(entries) > shown:
             more = partial(st.session_state.update, shown=shown * 3)
             st.button("Show earlier messages", type="tertiary", on_click=more)
-    # Each edit of a card asks its question again, which need not be read twice.
-    events = (event for event, _ in groupby(entry.event for entry in entries[-shown:]))
+    events = messages.worth_reading(entry.event for entry in entries[-shown:])
     show(tag("div", "messages", map(messages.drawn, events)))
 
 

@@ -1,11 +1,13 @@
 """What a step function's own code tells about it."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 from step_index.patterns.pattern import Declared
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_RULE = re.compile(r"[#=*-]{4}\s*$")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def _comment_above(lines: list[str], first_line: int) -> str:
         if not lines[at].lstrip().startswith("#"):
             break
         comment.insert(0, lines[at].strip("#=-* \t\r"))
+    if len(comment) > 2 and all(_RULE.search(lines[first_line - 1 - up]) for up in (1, len(comment))):
+        return ""  # a banner between two rules heads a section, not this step
     return "\n".join(text for text in comment if not text.startswith(("pylint:", "noqa", "type:"))).strip()
 
 
