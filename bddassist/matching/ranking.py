@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bddassist.matching.context import Surroundings
+from bddassist.matching.context import PRONOUN, Surroundings
 from bddassist.matching.editing import candidate_of, changed
 from bddassist.matching.evidence import Evidence, evidence_for
 from bddassist.matching.filling import odds
@@ -70,7 +70,10 @@ def _vetoed(best: Hit, hits: list[Hit], evidence: Evidence) -> bool:
 def _completed(candidate: Candidate, reading: Reading) -> Candidate:
     """Rather than ask for what the person may well have said, offers their words for them to check."""
     for fills in reading.assignments if candidate.missing else ():
-        found = {i: replace(fills[i].value, doubtful=True) for i in candidate.missing if fills[i].span}
+        said = (
+            i for i in candidate.missing if fills[i].span and not PRONOUN.fullmatch(fills[i].value.text or "")
+        )
+        found = {i: replace(fills[i].value, doubtful=True) for i in said}
         same_otherwise = all(i in found or one.value == candidate.values[i] for i, one in enumerate(fills))
         if len(found) == len(candidate.missing) and same_otherwise and odds(fills) >= WORTH_OFFERING:
             with suppress(UserError):  # they would not bind

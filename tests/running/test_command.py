@@ -47,7 +47,7 @@ def test_a_target_that_is_not_there(capsys, target, said):
     ],
 )
 def test_cucumber_jvm_gets_the_command_of_its_build(tmp_path, build, package, command):
-    steps = f'import {package}.java.en.Given;\nclass Steps {{ @Given("a") public void a() {{}} }}'
+    steps = f'import {package}.java.en.Given;\npublic class Steps {{ @Given("a") public void a() {{}} }}'
     files = {FEATURE: "Feature: F\n Scenario: S\n  Given a\n", "app/src/test/java/Steps.java": steps}
     project = project_with(tmp_path, files | dict.fromkeys(build, ""))
     run = run_draft(project, open_scenario(project, FEATURE, 2))
