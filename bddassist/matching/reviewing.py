@@ -13,7 +13,9 @@ from bddassist.matching.results import Candidate, Match, Status
 from bddassist.matching.values import worded
 
 STEPS_OFFERED, READINGS_OFFERED = 5, 6
-BEYOND_DOUBT = 0.97
+# The model's time goes into reading the options, so it gets only real doubts and real rivals.
+STEP_BEYOND_DOUBT, VALUES_BEYOND_DOUBT = 0.95, 0.85
+LEAST_STEP, LEAST_READING = 0.02, 0.01
 UNREAD = 0.3  # the share of wrong values for which the reader has no better reading either
 
 
@@ -29,7 +31,7 @@ class Review:
             status: Status = "missing" if none >= self.ranker.judge.missing_from else "ask"
             ranked = sorted(zip(shares, question.options, strict=True), key=lambda pair: -pair[0])
             offered = [replace(option, probability=float(share)) for share, option in ranked]
-            match = Match(status, (*offered, *match.candidates[STEPS_OFFERED:]))
+            match = Match(status, (*offered, *match.candidates[len(offered) :]))
         best, *others = match.candidates
         if match.status == "ask" and (question := self.about_the_values(best)):
             chosen = question.options[consultant.probabilities(question)[1:].argmax()]
@@ -38,18 +40,22 @@ class Review:
 
     def about_the_step(self, match: Match) -> Question | None:
         shares = [candidate.probability for candidate in match.candidates]
-        if max(*shares, 1 - sum(shares)) >= BEYOND_DOUBT:
+        if max(*shares, 1 - sum(shares)) >= STEP_BEYOND_DOUBT:
             return None
-        return Question.about(self.request, match.candidates[:STEPS_OFFERED])
+        count = 1 + sum(share >= LEAST_STEP for share in shares[1:STEPS_OFFERED])
+        return Question.about(self.request, match.candidates[:count])
 
     def about_the_values(self, candidate: Candidate) -> Question | None:
         sure = candidate.values_probability
-        others = self._other_readings(candidate) if sure < BEYOND_DOUBT else []
+        others = self._other_readings(candidate) if sure < VALUES_BEYOND_DOUBT else []
         if not others:
             return None
         share = (1 - sure) * (1 - UNREAD) / sum(other.probability for other in others)
         rivals = [replace(other, probability=share * other.probability) for other in others]
-        return Question.about(self.request, [replace(candidate, probability=sure), *rivals])
+        rivals = [rival for rival in rivals if rival.probability >= LEAST_READING]
+        return (
+            Question.about(self.request, [replace(candidate, probability=sure), *rivals]) if rivals else None
+        )
 
     def _other_readings(self, candidate: Candidate) -> Sequence[Candidate]:
         definition = candidate.definition
