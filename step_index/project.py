@@ -145,7 +145,7 @@ class Project:
             return self.suites[0]
         path = self.root / feature
         if path in self._suites_of:
-            return self._suites_of[path][0]
+            return self._usual_suites.get(feature) or self._suites_of[path][0]
         around = [suite for suite in self.suites if path.is_relative_to(suite.feature_folder)]
         return max(around, key=lambda suite: len(suite.feature_folder.parts), default=self.suites[0])
 
@@ -168,6 +168,12 @@ class Project:
     def source(self, file: str) -> str:
         """The text of a definition's file."""
         return (self.files.read(self.root / file, quietly=True) or b"").decode("utf-8-sig", "replace")
+
+    @cached_property
+    def _usual_suites(self) -> dict[str, Suite]:
+        """Java runner classes often list the same features, and only one of them has a feature's steps."""
+        counts = Counter((line.file, line.suite) for line in self.lines if self.runner == "cucumber-jvm")
+        return dict(pair for pair, _ in reversed(counts.most_common()))
 
     @cached_property
     def _usages(self) -> dict[str, tuple[Usage, ...]]:

@@ -31,10 +31,12 @@ class OpenProject:
     def is_warming(self) -> bool:
         return self._warming.locked()
 
-    def refresh(self) -> None:
-        """Takes up changed files, unless the page would have to wait for an index that is being built."""
-        if not self.is_warming:
-            self.workspace.refresh()
+    def refresh(self) -> bool:
+        """Takes up changed files; False if the page would have to wait for an index that is being built."""
+        if self.is_warming:
+            return False
+        self.workspace.refresh()
+        return True
 
     def warm_up(self, again: bool = False) -> None:
         """Once for each state of the project's files, unless asked again."""

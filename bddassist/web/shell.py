@@ -22,7 +22,7 @@ def draw(pages: Sequence[st.Page]) -> None:
         welcome.draw()
         return
     try:
-        opened.refresh()
+        st.session_state[sidebar.UNCHECKED] = None if opened.refresh() else opened.workspace.project
     except UserError as error:  # such as a branch without features; the draft stays in sight
         show_error(error)
     with st.sidebar:

@@ -1,6 +1,7 @@
 """Beside every page: the chats to pick up again, the project and the language model."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
@@ -10,8 +11,10 @@ from bddassist.llm import hub
 from bddassist.web import library, roles, services, session
 from bddassist.web.markup import note, plain, show, show_error
 from bddassist.web.services import OpenProject
+from step_index.errors import UserError
 
 RECENT = 5
+UNCHECKED = "unchecked-project"  # the project as drawn, while its files wait to be looked at
 
 
 def draw(opened: OpenProject, in_chat: bool) -> None:
@@ -65,7 +68,18 @@ def _project(opened: OpenProject) -> None:
     show(note(f"{count(len(project.definitions), 'step')} · {project.runner}{problems}", "quiet"))
 
 
+def _catch_up(opened: OpenProject) -> None:
+    """Draws the page again if files changed while it could not look."""
+    drawn = st.session_state.get(UNCHECKED)
+    with suppress(UserError):  # the next click reports it
+        if drawn and opened.refresh():
+            del st.session_state[UNCHECKED]
+            if opened.workspace.project is not drawn:
+                st.rerun()
+
+
 def _progress(opened: OpenProject) -> None:
+    _catch_up(opened)
     if opened.is_warming:
         done, total = opened.progress
         show(

@@ -3,6 +3,7 @@
 import pytest
 
 from step_index.project import read_project
+from tests.scenarios.projects import project_with
 
 IMPORTS = "import io.cucumber.java.en.*; import io.cucumber.java.ParameterType; import io.cucumber.java8.En;"
 STEPS = r"""
@@ -84,3 +85,25 @@ def test_a_feature_sees_the_glue_of_its_runner_in_its_module_and_dependencies(wr
         for t in ("own", "lent", "aside", "apart", "built")
     ]
     assert found == ["own", "lent", "undefined", "undefined", "undefined"]
+
+
+def test_a_feature_that_several_runners_list_belongs_to_the_one_with_its_steps(tmp_path):
+    def runner(glue):
+        options = f'features = "src/test/resources", glue = "{glue}"'
+        return (
+            f"package {glue};\nimport io.cucumber.junit.*;\n@CucumberOptions({options}) public class Run {{}}"
+        )
+
+    def steps(glue, text):
+        method = f'@Given("{text}") public void step() {{}}'
+        return f"package {glue};\nimport io.cucumber.java.en.Given;\npublic class Steps {{ {method} }}"
+
+    files = {"pom.xml": ""}
+    for glue, text in (("apples", "an apple"), ("pears", "a pear")):
+        files[f"src/test/java/{glue}/Run.java"] = runner(glue)
+        files[f"src/test/java/{glue}/Steps.java"] = steps(glue, text)
+        files[f"src/test/resources/{glue}.feature"] = f"Feature: F\n Scenario: S\n  Given {text}\n"
+    project = project_with(tmp_path, files)
+    for glue in ("apples", "pears"):
+        (definition,) = project.suite(f"src/test/resources/{glue}.feature").definitions
+        assert definition.file == f"src/test/java/{glue}/Steps.java"
