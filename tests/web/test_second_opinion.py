@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 from tests.llm.stand_in import serving
 from tests.web.driver import Chat, running
 
-# The app, which trusts its language model without calibrating it.
+# The app, which trusts its language model without calibrating it, and asks it about any match short of sure.
 TRUSTING = """
 from bddassist.agent import opinion
 from bddassist.cli.main import main
+from bddassist.matching import reviewing
+reviewing.STEP_BEYOND_DOUBT, reviewing.LEAST_STEP = 1.1, 0
 opinion.weight_of = lambda *_: 50
 main(["ui", "--port=0"])
 """
