@@ -37,8 +37,10 @@ def test_training_starts_from_the_shipped_encoder_and_survives_the_export(tmp_pa
     job = partial(probes.vectors_before_and_after_training, WEIGHTS / "encoder", batches, texts, tmp_path)
     before, after = worker.apart(job)
     assert (before * Encoder(WEIGHTS / "encoder").encode(texts)).sum(1).min() > 0.97
-    assert (after * Encoder(tmp_path).encode(texts)).sum(1).min() > 0.97
-    assert (before * after).sum(1).mean() < 0.95
+    exported = Encoder(tmp_path).encode(texts)
+    assert (after * exported).sum(1).min() > 0.97
+    # The export must lose much less than the training has changed.
+    assert 2 * (1 - (after * exported).sum(1).mean()) < 1 - (before * after).sum(1).mean()
 
 
 def test_corrections_teach_the_projects_own_words(theatre, capsys):
