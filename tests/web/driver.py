@@ -59,10 +59,10 @@ def chromium():
 
 
 def settle(page):
-    """Waits until Streamlit has drawn the page and the assistant has answered."""
+    """Waits for the answer and the whole page. A widget is a skeleton until its code has loaded."""
     page.wait_for_function(
         """() => document.querySelector('.stApp[data-test-script-state="notRunning"]')
-            && !document.querySelector('.working, [data-stale="true"]')""",
+            && !document.querySelector('.working, [data-stale="true"], [data-testid*="Skeleton"]')""",
         timeout=PATIENCE,
     )
 
