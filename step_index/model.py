@@ -23,6 +23,7 @@ class Definition:
     file: str  # posix, relative to the root; absolute for an installed library outside it
     line: int  # of the decorator or annotation
     doc: str = ""
+    heading: str = ""  # of the section that it opens: a hint for search, but no description
     takes_table: bool = False
     table_columns: tuple[str, ...] = ()
     takes_doc_string: bool = False

@@ -13,7 +13,7 @@ from step_index.configuration import Settings, read_section
 from step_index.environment import Environment
 from step_index.files import Files
 from step_index.model import Definition
-from step_index.readers.pytest_bdd_loading import Bound, PytestBddLoader, steps_in
+from step_index.readers.pytest_bdd_loading import PytestBddLoader, bound_in, steps_in
 from step_index.readers.python.operations import spread
 from step_index.readers.python.sources import NAMES_STEPS, Sources, outline
 from step_index.readers.python.values import Module, is_plain
@@ -130,9 +130,9 @@ class _Session:
                 self._is_test(path) and self.loader.sources.leads_to_steps(path)
             ):
                 scopes = [*self._conftests_above(path), self._load(path)]
-                if path in self.loader.bound:
+                if bound_in(scopes[-1]):
                     modules.append((path, scopes))
-        suites = [self._suite(path, scopes, self.loader.bound[path]) for path, scopes in modules]
+        suites = [self._suite(path, scopes) for path, scopes in modules]
         collected = [self._is_collected(path, scopes[:-1]) for path, scopes in modules]
         # Where a bare `pytest` would collect none of them, they are named on its command line.
         return [
@@ -154,20 +154,19 @@ class _Session:
         )
         return self._is_test(path) and _lies_in(path, self.root, self._test_paths) and not is_ignored
 
-    def _suite(self, path: Path, scopes: list[Module], bound: Bound) -> Suite:
+    def _suite(self, path: Path, scopes: list[Module]) -> Suite:
         definitions, gaps = _visible([*self._plugins.values(), *scopes])
         if self.loader.lost_modules:
             seen = set(definitions)
             definitions += [replace(d, certain=False) for d in self.stray_steps() if d not in seen]
         scenarios: dict[Path, set[str | None]] = defaultdict(set)
         features = self.files.ending(".feature")
-        for target, scenario in bound.paths:
+        targets = [(bound.path, bound.scenario) for bound in bound_in(scopes[-1]) if bound.path]
+        for target, scenario in targets:
             inside = [target] if target in features else [f for f in features if f.is_relative_to(target)]
             for feature in inside:
                 scenarios[feature].add(scenario)
-        folders = [
-            target for target, _ in bound.paths if target.is_dir() and target.is_relative_to(self.root)
-        ]
+        folders = [target for target, _ in targets if target.is_dir() and target.is_relative_to(self.root)]
         return Suite(
             self.root,
             folders[0] if folders else common_folder(list(scenarios), path.parent),
@@ -183,7 +182,7 @@ class _Session:
         )
 
     def is_unsure(self) -> bool:
-        return any(bound.unsure for bound in self.loader.bound.values())
+        return any(bound.path is None for module in self._loaded.values() for bound in bound_in(module))
 
     def shared_steps(self) -> list[Definition]:
         return _visible([*self._plugins.values(), *self._loaded.values()])[0]

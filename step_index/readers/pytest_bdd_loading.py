@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -30,18 +30,17 @@ _PREFIX = "pytestbdd_stepdef_"
 _NUMBERS = {"int": r"[-+]?\d+(?:_\d+)*", "float": r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf|nan)"}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Bound:
-    """What one test module runs."""
+    """What a test runs."""
 
-    paths: list[tuple[Path, str | None]] = field(default_factory=list)  # with the one scenario, if not all
-    unsure: bool = False
+    path: Path | None  # a feature or a folder; None if only running the code tells
+    scenario: str | None  # None for all
 
 
 class PytestBddLoader(Registrar):
     def __init__(self, sources: Sources, base_folder: Path | None) -> None:
         super().__init__(sources)
-        self.bound: dict[Path, Bound] = {}
         self.base_folder = base_folder
         self._api = {
             **{
@@ -119,13 +118,17 @@ class PytestBddLoader(Registrar):
 
     def _bind(self, path: Any, scenario: str | None, base: Any) -> None:
         caller = self.frames[-1].module.file or self.files.root
-        # A helper's call counts for the test module that is being loaded.
-        bound = self.bound.setdefault(self.frames[0].module.file or caller, Bound())
+        target = None
         if is_plain([path, base]) and isinstance(path, str | Path):
             folder = self.files.root / str(base) if base else self.base_folder or caller.parent
-            bound.paths.append((Path(os.path.normpath(folder / path)), scenario))
-        else:
-            bound.unsure = True
+            target = Path(os.path.normpath(folder / path))
+        # Tests are names of the module that is being loaded, also where a helper makes them.
+        module = next(frame.module for frame in reversed(self.frames) if frame.parent is None)
+        module.names[f"test of {target} {scenario}"] = Bound(target, scenario)
+
+
+def bound_in(module: Module) -> list[Bound]:
+    return [value for value in module.names.values() if isinstance(value, Bound)]
 
 
 def steps_in(module: Module) -> dict[str, Definition | Gap]:

@@ -38,7 +38,7 @@ class Entry:
     def hints(self) -> str:
         """What other wordings, the function's name, the doc string and the file's name add to the pattern."""
         definition = self.definition
-        summary = definition.doc.strip().split("\n\n")[0]
+        summary = (definition.doc or definition.heading).strip().split("\n\n")[0]
         sources = [
             *definition.pattern.other_words,
             definition.function,

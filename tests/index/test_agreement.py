@@ -410,3 +410,14 @@ def test_pytest_bdd_scopes(write, feature, configuration, text):
         "specs/unbound.feature": feature("Given idle"),
     }
     assert_agrees(write(files), undefined=["lost", "in a class", "south only"])
+
+
+def test_a_feature_runs_with_the_steps_of_the_module_that_has_its_tests(write, feature):
+    files = {
+        "test_a.py": "from test_b import HELPER\n" + pytest_step("'a'", "a") + "scenarios('a.feature')",
+        "test_b.py": pytest_step("'b'", "b") + "scenarios('b.feature')\nHELPER = 1",
+        "test_c.py": "from shared import *\n" + pytest_step("'c'", "c"),
+        "shared.py": "from pytest_bdd import scenarios\nscenarios('c.feature')",
+        **{f"{name}.feature": feature(f"Given {name}") for name in "abc"},
+    }
+    assert_agrees(write(files), undefined=[])

@@ -76,13 +76,35 @@ def test_a_folder_without_a_project_is_refused(write):
         read_project(write({"notes.py": "x = 1"}))
 
 
-def test_a_banner_is_not_the_description_of_the_step_below_it(write):
-    steps = (
-        "##########\n#  Givens #\n##########\n@given('a cart')\ndef cart(c): pass\n"
-        "# An empty one.\n@given('a bag')\ndef bag(c): pass\n"
-    )
-    project = read_project(write({"features/steps/a.py": steps}))
-    assert {each.function: each.doc or "" for each in project.definitions} == {
-        "cart": "",
-        "bag": "An empty one.",
-    }
+@pytest.mark.parametrize(
+    ("comment", "doc", "heading"),
+    [
+        ("% An empty one.", "An empty one.", ""),
+        ("% Region names are kept.", "Region names are kept.", ""),
+        ("% Sends it by\n% HTTP.", "Sends it by\nHTTP.", ""),
+        ("%%%%%%\n%  Carts %\n%%%%%%", "", "Carts"),
+        ("% ------\n% Carts\n% ------\n% An empty one.", "An empty one.", "Carts"),
+        ("% ---- Carts ----", "", "Carts"),
+        ("% CART STEPS", "", "CART STEPS"),
+        ("%region Carts", "", "region Carts"),
+        ("%#endregion\n%#region Carts\n% An empty one.", "An empty one.", "endregion region Carts"),
+        ('% @Given("a bag")\n% bag()', "", ""),
+    ],
+)
+@pytest.mark.parametrize(
+    ("file", "mark", "code"),
+    [
+        ("features/steps/a.py", "#", "COMMENT\n@given('a cart')\ndef cart(c): pass"),
+        (
+            "A.java",
+            "//",
+            'import io.cucumber.java.en.*;\npublic class A {\nCOMMENT\n@Given("a") public void a() {} }',
+        ),
+    ],
+    ids=["Python", "Java"],
+)
+def test_a_heading_is_not_the_description_of_the_step_below_it(
+    write, file, mark, code, comment, doc, heading
+):
+    (step,) = read_project(write({file: code.replace("COMMENT", comment.replace("%", mark))})).definitions
+    assert (step.doc, step.heading) == (doc, heading)

@@ -12,6 +12,7 @@ from step_index.model import STEP_TYPES, Definition
 from step_index.patterns import Pattern, PatternError, compile_pattern
 from step_index.patterns.pattern import Declared
 from step_index.patterns.syntaxes import ANYTHING
+from step_index.readers.comments import doc_and_heading
 from step_index.readers.java.glue import Glue, role_of
 from step_index.readers.java.source import JavaFile, JavaSources, line_of, text_of
 from step_index.suite import Gap, definition_id
@@ -23,8 +24,6 @@ _KINDS: dict[str, Declared] = {
     "String": None,
 }
 _BUILT_IN = {"int", "float", "word", "string", "bigdecimal", "biginteger", "byte", "short", "long", "double"}
-
-
 _GROUP = re.compile(r"\([^)]*[|*+\[:][^)]*\)|\(\\[dw]")
 
 
@@ -57,6 +56,7 @@ def definitions_in(
         takes_doc_string = extra.rpartition(".")[2] in ("String", "DocString")
         role = role_of(step.keyword, step.language)
         columns = re.findall(r'\.get\(\s*"([^"\\]+)"\s*\)', text_of(step.code)) if extra else []
+        doc, heading = doc_and_heading(_comment_above(step.code))
         yield Definition(
             id=definition_id(file, step.function, None, step.pattern, twins[step.function, step.pattern]),
             type=None,
@@ -64,7 +64,8 @@ def definitions_in(
             function=step.function,
             file=file,
             line=step.line,
-            doc=_comment_above(step.code),
+            doc=doc,
+            heading=heading,
             takes_table=bool(extra) and not takes_doc_string,
             table_columns=tuple(dict.fromkeys(columns)),
             takes_doc_string=takes_doc_string,
@@ -110,12 +111,11 @@ def _declared(sources: JavaSources, file: JavaFile, type: str) -> Declared:
     return sources.enum_constants(file, type) or None
 
 
-def _comment_above(code: Node) -> str:
+def _comment_above(code: Node) -> list[str]:
     statement = code.parent if code.type == "method_invocation" and code.parent else code
-    comments: list[str] = []
+    lines: list[str] = []
     below, node = statement, statement.prev_sibling
     while node and node.type.endswith("comment") and node.end_point[0] + 1 >= below.start_point[0]:
-        comments.insert(0, text_of(node))
+        lines[:0] = text_of(node).splitlines()
         below, node = node, node.prev_sibling
-    lines = [line.strip("/* \t") for comment in comments for line in comment.splitlines()]
-    return "\n".join(line for line in lines if not line.startswith("@")).strip()
+    return lines

@@ -1,24 +1,24 @@
 """What a step function's own code tells about it."""
 
 import ast
-import re
 from dataclasses import dataclass
 
 from step_index.patterns.pattern import Declared
+from step_index.readers.comments import doc_and_heading
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-_RULE = re.compile(r"[#=*-]{4}\s*$")
 
 
 @dataclass(frozen=True)
 class Facts:
-    parameters: tuple[str, ...]
-    declared: tuple[Declared, ...]
-    doc: str
-    takes_table: bool
-    table_columns: tuple[str, ...]
-    takes_doc_string: bool
-    first_line: int
+    parameters: tuple[str, ...] = ()
+    declared: tuple[Declared, ...] = ()
+    doc: str = ""
+    heading: str = ""
+    takes_table: bool = False
+    table_columns: tuple[str, ...] = ()
+    takes_doc_string: bool = False
+    first_line: int = 0
 
 
 def facts_of(node: FunctionNode, lines: list[str], *, has_context: bool, bound: int) -> Facts:
@@ -33,12 +33,12 @@ def facts_of(node: FunctionNode, lines: list[str], *, has_context: bool, bound: 
     first_line = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
     source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
     takes_table = table in source and _needs(node, table) if has_context else table in names
+    comment, heading = doc_and_heading(_comment_above(lines, first_line))
     return Facts(
         parameters=tuple(argument.arg for argument in arguments),
         declared=tuple(_declared(argument.annotation) for argument in arguments),
-        doc=""
-        if isinstance(node, ast.Lambda)
-        else ast.get_docstring(node) or _comment_above(lines, first_line),
+        doc="" if isinstance(node, ast.Lambda) else ast.get_docstring(node) or comment,
+        heading=heading,
         takes_table=takes_table,
         table_columns=_columns(node, table) if table in source else (),
         takes_doc_string=text in source and _needs(node, text) if has_context else text in names,
@@ -55,15 +55,11 @@ def _declared(annotation: ast.expr | None) -> Declared:
     return None
 
 
-def _comment_above(lines: list[str], first_line: int) -> str:
-    comment: list[str] = []
-    for at in range(first_line - 2, -1, -1):
-        if not lines[at].lstrip().startswith("#"):
-            break
-        comment.insert(0, lines[at].strip("#=-* \t\r"))
-    if len(comment) > 2 and all(_RULE.search(lines[first_line - 1 - up]) for up in (1, len(comment))):
-        return ""  # a banner between two rules heads a section, not this step
-    return "\n".join(text for text in comment if not text.startswith(("pylint:", "noqa", "type:"))).strip()
+def _comment_above(lines: list[str], first_line: int) -> list[str]:
+    start = first_line - 1
+    while start and lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    return lines[start : first_line - 1]
 
 
 def _mentions(node: ast.AST, name: str) -> bool:

@@ -72,6 +72,7 @@ class Registrar(Evaluator):
             file=file,
             line=line,
             doc=facts.doc,
+            heading=facts.heading,
             takes_table=facts.takes_table,
             table_columns=facts.table_columns,
             takes_doc_string=facts.takes_doc_string,
@@ -95,7 +96,7 @@ class Registrar(Evaluator):
     def _facts(self, function: Function | None, target: Any) -> Facts:
         path = function.scope.module.file if function else None
         if function is None or path is None:
-            return Facts((), (), "", False, (), False, 0)
+            return Facts()
         lines, known = self.files.parsed(path, ("facts", self.has_context), _lines_and_room) or ([], {})
         bound = len(target.arguments) if isinstance(target, Partial) else 0
         key = (function.node.lineno, function.node.col_offset, bound)
