@@ -1,4 +1,4 @@
-"""Times the web app in Chromium: python -m benchmarks.web [start] [cards] [clicks] [--project FOLDER]
+"""Times the web app in Chromium: python -m benchmarks.web [PART...] [--project FOLDER]
 
 The project is only read. Requests are its own lines without their articles, so that none is an exact step.
 Times inside the page run from the key or the click to the first frame that shows its result.
@@ -16,14 +16,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page, expect
 
 from bddassist.agent.conversation import Conversation
 from bddassist.agent.events import Said
 from bddassist.agent.operations import answers, history
+from bddassist.glue.trial import copy_of
 from bddassist.scenarios.example import EXAMPLE
 from bddassist.workspace import Workspace
 from tests.web.driver import LAPTOP, PATIENCE, Chat, chromium, running, settle
@@ -33,6 +35,8 @@ CARDS = 15
 ROUNDS = 3
 LONG_CHAT = 200  # the person's messages
 LONGEST_DRAFT = 10
+UNDEFINED = 20  # lines for the Missing steps page
+DETAILS = ".st-key-coverage-details"
 STOPWATCH = """selector => {
     const turn = () => document.querySelector('[class*="st-key-turn-"]')?.className;
     const before = turn();
@@ -49,6 +53,7 @@ STOPWATCH = """selector => {
 }"""
 
 Times = dict[str, list[float]]
+Click = Callable[[str, Locator, str], None]  # a name for it, what to click, and the element that it brings
 
 
 def lap(page: Page, action: Callable[[], object], until: str = "") -> float:
@@ -159,8 +164,63 @@ def clicks(browser: Browser, workspace: Workspace, times: Times) -> None:
             click("New chat", chat.button("New chat").click)
 
 
+@contextmanager
+def stopwatch(browser: Browser, root: Path, times: Times) -> Iterator[tuple[Page, Click]]:
+    """For the pages beside the chat, once the models are loaded."""
+    with opened(browser, root) as (page, _):
+        Chat(page).say("help")
+        expect(page.get_by_text("Warming up")).to_have_count(0)
+
+        def click(name: str, target: Locator, until: str) -> None:
+            times[name].append(lap(page, partial(target.first.dispatch_event, "click"), until))
+
+        yield page, click
+
+
+def coverage(browser: Browser, workspace: Workspace, times: Times) -> None:
+    with stopwatch(browser, workspace.project.root, times) as (page, click):
+        link, button = (partial(page.get_by_role, role) for role in ("link", "button"))
+        for visit in ("first", *["later"] * (ROUNDS - 1)):
+            click(f"Coverage: the page, {visit}", link(name="Coverage"), "svg .edge, .tile")
+            if page.locator(".tile").count():
+                click(f"Coverage: a feature, {visit}", page.locator(".tile"), "svg .edge")
+            click("Coverage: an edge", page.locator("svg .edge"), f"{DETAILS} .keyword")
+            click("Coverage: a state", page.locator("svg .node"), f"{DETAILS} .sentence")
+            click("Coverage: ways in and out", button(name="all ways"), ".st-key-coverage-back")
+            click("Coverage: Back", button(name="Back"), ".stApp:not(:has(.st-key-coverage-back))")
+            click("Coverage: Worth adding", page.get_by_role("tab", name="Worth adding"), ".proposal")
+            for name in ("Accept", "Dismiss"):
+                key = (
+                    page.locator(f'[class*="st-key-{name}-"]')
+                    .first.get_attribute("class")
+                    .split("st-key-")[1]
+                )
+                gone = f".stApp:not(:has(.st-key-{key.split()[0]}))"
+                click(f"Coverage: {name}", button(name=name, exact=True), gone)
+            click("Coverage: Open in chat", button(name="Open in chat"), ".st-key-draft .step")
+            Chat(page).click("New chat")
+
+
+def missing(browser: Browser, workspace: Workspace, times: Times) -> None:
+    """On a copy, with one undefined line in each of some new scenarios."""
+    project = workspace.project
+    with copy_of(project.root) as root:
+        with (root / project.features[0].file).open("a", encoding="utf-8") as feature:
+            for request in requests_of(workspace)[:UNDEFINED]:
+                feature.write(f"\n  Scenario: New\n    {request[0].upper()}{request[1:]}\n")
+        with stopwatch(browser, root, times) as (page, click):
+            button = partial(page.get_by_role, "button")
+            click("Missing steps: the page, first", page.get_by_role("link", name="Missing steps"), ".wanted")
+            for visit in ("first", *["later"] * (ROUNDS - 1)):
+                click(f"Missing steps: Draft the code, {visit}", button(name="Draft the code"), ".diff")
+                click("Missing steps: Reject", button(name="Reject"), ".wanted")
+                click("Missing steps: Draft the code, later", button(name="Draft the code"), ".diff")
+                click("Missing steps: Accept", button(name="Accept"), ".wanted")
+            click("Missing steps: Make stubs", button(name="Make stubs"), "[role=dialog] .diff")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (start, cards, clicks)}
+    parts = {part.__name__: part for part in (start, cards, clicks, coverage, missing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
     parser.add_argument("--project", type=Path, default=EXAMPLE)

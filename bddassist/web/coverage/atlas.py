@@ -66,7 +66,9 @@ def _map(found: Survey, scope: Scope, pictures: Sequence[list[Edge]]) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show(_legend())
             if st.session_state.get(FOCUS):
-                st.button("Back", icon=":material/arrow_back:", size="small", on_click=_unfocus)
+                st.button(
+                    "Back", "coverage-back", icon=":material/arrow_back:", size="small", on_click=_unfocus
+                )
             edges = _chosen(pictures)
             proposing = st.toggle("Proposals", value=True, width="content")
             st.html(ZOOM, width="content")
