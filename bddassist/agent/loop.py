@@ -147,7 +147,7 @@ def _for_langchain(tool: Tool) -> BaseTool:
 
 
 @cache
-def _agent(tool_count: int) -> CompiledStateGraph[Any, Job, Any, Any]:
+def _agent() -> CompiledStateGraph[Any, Job, Any, Any]:
     middleware: Sequence[AgentMiddleware[Any, Any]] = [
         ModelCallLimitMiddleware(run_limit=MOST_CALLS),
         Shortcut(),
@@ -166,11 +166,11 @@ def respond(turn: Turn, message: str, model: BaseChatModel | None, shortcuts: bo
     job = Job(turn, model, message, shortcuts)
     # Inherited LANGSMITH_ variables would otherwise send the conversation to a tracing service.
     with tracing_context(enabled=False), limited(SECONDS, turn.cancel):
-        _agent(len(TOOLS)).invoke({"messages": [HumanMessage(message)]}, context=job)
+        _agent().invoke({"messages": [HumanMessage(message)]}, context=job)
     return job.chosen
 
 
 def warm_up(turn: Turn) -> None:
-    _agent(len(TOOLS))
+    _agent()
     intents(turn)
     turn.workspace.matcher.match("a user logs in")

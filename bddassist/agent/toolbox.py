@@ -1,9 +1,11 @@
-"""How a tool is declared: a function, and some ways in which people ask for it."""
+"""How a tool is declared. The ways in which people ask for each are in routing/phrasings.toml."""
 
 import inspect
 import re
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from bddassist.agent.events import Call
@@ -12,6 +14,7 @@ from bddassist.agent.turn import Turn
 from step_index.errors import UserError
 
 Function = TypeVar("Function", bound=Callable[..., None])
+PHRASINGS = tomllib.loads((Path(__file__).parent / "routing" / "phrasings.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,6 @@ TOOLS: dict[str, Tool] = {}
 
 
 def tool(
-    phrasings: str = "",
     *,
     applies: Callable[[Turn, Reading], bool] = lambda turn, reading: True,
     claims: Callable[[Turn, str], bool] = lambda turn, message: False,
@@ -49,18 +51,15 @@ def tool(
 ) -> Callable[[Function], Function]:
     """Registers `function(turn, **arguments)`, whose docstring is what the language model is told.
 
-    phrasings: examples, parted by "|" or by line. Messages are compared with them by meaning. "…" stands
-        for free text, "x.feature" for any file and "@tag" for any tags. Without any, only buttons call it.
     applies: whether it makes sense just now, and for these words.
     claims: recognises a message by its form alone, as a pasted table is.
     looks_up: it changes nothing, so the language model may go on from its result.
     """
 
     def register(function: Function) -> Function:
-        examples = tuple(filter(None, map(str.strip, re.split(r"[|\n]", phrasings))))
-        TOOLS[function.__name__] = Tool(
-            function, examples, applies, claims, for_model and bool(examples), looks_up
-        )
+        name = function.__name__
+        phrasings = tuple(filter(None, map(str.strip, re.split(r"[|\n]", PHRASINGS.get(name, "")))))
+        TOOLS[name] = Tool(function, phrasings, applies, claims, for_model and bool(phrasings), looks_up)
         return function
 
     return register

@@ -53,11 +53,11 @@ class Command:
 
 def intents(turn: Turn) -> Intents:
     with _lock:
-        return _intents(turn.workspace.encoder, len(TOOLS))
+        return _intents(turn.workspace.encoder)
 
 
 @cache
-def _intents(encoder: Encoder, tool_count: int) -> Intents:
+def _intents(encoder: Encoder) -> Intents:
     return Intents({name: tool.phrasings for name, tool in TOOLS.items() if tool.phrasings}, encoder)
 
 

@@ -27,26 +27,7 @@ def _asks_about_coverage(turn: Turn, reading: Reading) -> bool:
     return bool(_ABOUT_COVERAGE.search(" ".join(reading.words)))
 
 
-@tool(
-    """what is not tested about … | what is not tested for … | what is not tested in …
-    what's untested in … | what is untested about … | what is not covered for …
-    what is not covered in … | what is not covered about … | what have we not tested about …
-    what haven't we covered regarding … | what do we not test around …
-    which scenarios are missing for … | what tests are missing for … | which tests are we missing on …
-    are there gaps in … | any coverage gaps around … | where are the gaps in … | show the gaps for …
-    find gaps in … | what still needs testing in … | what is left to test for …
-    what else should we test about … | suggest more scenarios for … | propose new tests for …
-    which edge cases are missing for … | how well is … tested | how well is … covered
-    what is the coverage of … | what parts of … are not tested | what about … is not tested
-    is anything about … untested | what is not tested? | what is not covered? | what's untested?
-    what have we not tested yet? | which scenarios are missing? | what tests are missing?
-    show the gaps | show me the coverage gaps | where are the holes in our tests? | any blind spots?
-    how is our coverage? | coverage | gaps | what still needs testing? | what is left to test?
-    what else should we test? | suggest new scenarios | which scenarios should we add?
-    what tests should I write? | is anything not covered? | which edge cases have we forgotten?""",
-    applies=_asks_about_coverage,
-    looks_up=True,
-)
+@tool(applies=_asks_about_coverage, looks_up=True)
 def find_gaps(turn: Turn, topic: str = "") -> None:
     """Say what the project's scenarios do not test about a topic."""
     with turn.doing("Looking for gaps…"):

@@ -28,34 +28,7 @@ def _points_at_a_step(turn: Turn, reading: Reading) -> bool:
     return is_spelt_out or bool(_POINTS.intersection(reading.words)) or reading.words[-1] in ("2", "last")
 
 
-@tool(
-    """change step 2 to … | change the second step to … | change the last step to …
-    change the when step to … | replace step 2 with … | replace the last step with … | replace line 2 by …
-    swap step 2 for … | switch step 2 to … | step 2 should be … | step 2 should say …
-    the second step should read … | the last line should be … | step 2: … | make step 2 …
-    make the second step say … | make the last one … | let step 2 be … | step 2 needs to be …
-    step 2 is now … | edit step 2 to … | edit step 2: … | update step 2 to …
-    modify the second step so that … | rewrite step 2 as … | reword step 2: … | correct step 2 to …
-    fix step 2, it should be … | set step 2 to … | amend step 2 to read … | in step 2 use … | in step 2, …
-    for step 2 use … instead | in the second step make it … | on line 2 put … | in step 2 change 2 to 2
-    change 2 to 2 in step 2 | use … in step 2 | instead of step 2, … | turn step 2 into …
-    change the then to … | the given should be … | change the step about the door to …
-    alter the final step: … | edit step 2 | change step 2 | modify the last step
-    I want to change the second step | fix line 2 | step 2 is wrong | reword the when step
-    let me edit the second one | adjust step 2 | tweak the last step | revise the second step
-    change step 2 so that … | change step 2 so it says … | change step 2 into … | change step 2: …
-    edit step 2 so … | edit step 2 to say … | update the second step to say … | update step 2 with …
-    swap the second step for … | swap out step 2 for … | substitute step 2 with …
-    replace the second one with … | make step 2 read … | have step 2 say … | the second step should be …
-    the second step ought to say … | step 2 becomes … | step 2 must be … | the when should be …
-    the when step should say … | replace the when with … | rephrase step 2 as … | revise step 2 to …
-    adjust step 2 to … | redo step 2 as … | overwrite step 2 with … | for the second step, … | for step 2: …
-    put … in place of step 2 | use … for step 2 | use … as the second step | I want step 2 to be …
-    I'd like the second step to say … | no, step 2 should be … | change the baking step to …
-    in the last step, change it to … | make the second step … | make the last step …
-    let the second step be …""",
-    applies=_points_at_a_step,
-)
+@tool(applies=_points_at_a_step)
 def change_step(turn: Turn, step: str, text: str = "") -> None:
     """Replace a step, given by its number, with new words."""
     named = re.search(r"(?i)\b(?:step|line) #?\d+", step)
@@ -85,27 +58,7 @@ def _amend(turn: Turn, index: int, words: str) -> None:
         steps.change_step(turn, index, words)
 
 
-@tool(
-    """remove step 2 | delete step 2 | drop step 2 | remove the last step | delete the second step
-    erase line 2 | get rid of the last step | take out step 2 | take the last step out
-    take away the second step | cut the final step | scrap step 2 | ditch the last line | lose the second step
-    strike the last step | kill step 2 | bin that step | discard the last step | throw away step 2
-    omit step 2 | leave out the second line | cross out step 2 | remove 2 | remove that step | delete that
-    remove it | take that out | delete the last one | drop the previous step | del 2 | remove the when step
-    delete the then | drop the last given | remove the last check | remove steps 2 and 2
-    delete the last 2 steps | I don't need step 2 | we don't need the last step
-    I don't want that last line any more | step 2 can go | the last step should go | step 2 is not needed
-    the second step is unnecessary | forget step 2 | that last step shouldn't be there
-    remove the step I just added | take the second step off the scenario | remove the step about …
-    delete the step that says … | drop the line with … | get rid of the step where … | remove the … step
-    delete the … line | remove … | delete … | take out … | scratch the last step | scratch step 2
-    pop the last step | wipe step 2 | eliminate the last step | take off the last step
-    chop the last line off | cancel step 2 | clear step 2 | trash the second step | dump the last step
-    nix the final step | the last step is wrong, remove it | delete the most recent step
-    remove that last one | get rid of that | get rid of the last one | delete what I just added
-    lose that last bit | remove steps 2 to 2 | delete everything after step 2""",
-    applies=_points_at_a_step,
-)
+@tool(applies=_points_at_a_step)
 def remove_step(turn: Turn, step: str) -> None:
     """Remove a step, given by its number or as "last"."""
     if isinstance(turn.pending, Card) and not references.steps_named(turn, step, numbered_steps(turn)):
@@ -123,12 +76,7 @@ def remove_step(turn: Turn, step: str) -> None:
         steps.remove_steps(turn, named)
 
 
-@tool(
-    """repeat step 2 | duplicate the last step | copy step 2 | repeat the last step | duplicate step 2
-    do step 2 again | the same step again | add that step once more | clone the second step""",
-    applies=lambda turn, reading: bool(turn.draft.steps) and "step" in reading.words,
-    for_model=False,
-)
+@tool(applies=lambda turn, reading: bool(turn.draft.steps) and "step" in reading.words, for_model=False)
 def repeat_step(turn: Turn, message: str) -> None:
     steps.repeat_step(turn, references.one_step(turn, message, turn.draft.steps))
 
@@ -146,19 +94,7 @@ def change_keyword(turn: Turn, message: str) -> None:
         steps.retype_step(turn, references.one_step(turn, found["step"], known), type)
 
 
-@tool(
-    """move step 2 up | move step 2 down | move the last step up | move it up | move that one down
-    shift step 2 up one | move step 2 before step 2 | put step 2 after step 2
-    move the second step above the second | place line 2 below line 2 | move step 2 to the top
-    move the last step to the beginning | put step 2 at the end | move step 2 to position 2
-    make step 2 the second step | step 2 should come second | step 2 goes before step 2
-    the last step belongs at the start | put the second step last | bring step 2 forward
-    push the second step down | step 2 should come earlier | raise step 2 | swap steps 2 and 2
-    switch step 2 and step 2 | exchange the second and second steps | swap the last 2 steps
-    flip the order of steps 2 and 2 | reorder the steps so that 2 comes before 2
-    steps 2 and 2 should trade places | move it to the end | move that to the top | put it second""",
-    applies=_points_at_a_step,
-)
+@tool(applies=_points_at_a_step)
 def move_step(turn: Turn, message: str) -> None:
     """Move or swap steps, as in "move step 3 before step 2"."""
     count = len(turn.draft.steps)
@@ -191,17 +127,7 @@ def move_step(turn: Turn, message: str) -> None:
         )
 
 
-@tool(
-    """move step 2 to the background | put the second step in the background | make step 2 a background step
-    make that the background | move it to the background | move the givens into a background
-    use step 2 as background | turn the second 2 steps into a background | step 2 belongs in the background
-    share step 2 with all scenarios | step 2 should run before every scenario
-    make the given common to every scenario | add a background | background: … | add a background: …
-    add … to the background | put … in the background | the background is … | add a background step: …
-    before every scenario, … | for all scenarios, … | every scenario starts with …
-    make step 2 part of the background | step 2 should be in the background""",
-    applies=lambda turn, reading: reading.words[:3] != ("the", "background", "is") or reading.is_marked,
-)
+@tool(applies=lambda turn, reading: reading.words[:3] != ("the", "background", "is") or reading.is_marked)
 def add_background(turn: Turn, step: str = "", text: str = "") -> None:
     """Move a step to the background that all scenarios share, or add a new step there."""
     draft = turn.draft
@@ -222,9 +148,6 @@ def add_background(turn: Turn, step: str = "", text: str = "") -> None:
 
 
 @tool(
-    """remove the background | delete the background | drop the background | clear the background steps
-    no background | get rid of the background | remove background step 2
-    delete the second step of the background""",
     applies=lambda turn, reading: bool(turn.draft.background) and "background" in reading.words,
     for_model=False,
 )

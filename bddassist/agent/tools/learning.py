@@ -10,14 +10,7 @@ from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 
 
-@tool(
-    """what have you learned? | what did you learn from me? | show what you have learnt | list your lessons
-    lessons | show my corrections | what do you remember? | which corrections have you stored?
-    what have I taught you? | list the things you picked up from me | show the learned phrases
-    what's in your memory?""",
-    for_model=False,
-    looks_up=True,
-)
+@tool(for_model=False, looks_up=True)
 def list_lessons(turn: Turn) -> None:
     lessons.list_lessons(turn)
 
@@ -28,14 +21,7 @@ def _speaks_of_learning(turn: Turn, reading: Reading) -> bool:
     )
 
 
-@tool(
-    """forget what you learned | forget everything you have learnt | forget all lessons | clear your memory
-    unlearn that | forget lesson 2 | forget the last lesson | delete the second correction
-    remove my corrections | reset what you learned | forget what you learned about … | unlearn …
-    forget what I taught you about … | drop the lesson about …""",
-    applies=_speaks_of_learning,
-    for_model=False,
-)
+@tool(applies=_speaks_of_learning, for_model=False)
 def forget(turn: Turn, message: str, text: str = "") -> None:
     """Forgetting cannot be undone, so it is confirmed."""
     known = list(turn.workspace.matcher.lessons.all())
@@ -49,9 +35,7 @@ def forget(turn: Turn, message: str, text: str = "") -> None:
         known = [known[place] for place in places if 0 <= place < len(known)]
     if known:
         notes = [f"“{each.request}” means “{each.step}”" for each in known]
-        ask_first(
-            turn, "forget", "Shall I forget this?", "Forget", notes=notes, ids=[each.id for each in known]
-        )
+        ask_first(turn, "Shall I forget this?", "Forget", notes=notes, ids=[each.id for each in known])
     else:
         turn.say("I have learned nothing like that.")
 

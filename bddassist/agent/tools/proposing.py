@@ -82,18 +82,7 @@ def _speaks_of_a_new_step(turn: Turn, reading: Reading) -> bool:
     return bool(_ABOUT_A_STEP.match(" ".join(reading.words))) and "2" not in reading.words
 
 
-@tool(
-    """propose a new step: … | propose a step: … | suggest a new step: … | request a new step: …
-    create a new step: … | define a new step: … | we need a brand new step: … | invent a step for …
-    make a stub for … | generate a stub: … | write a prototype step: … | stub out a step for …
-    ask the developers for a step: … | have a developer write this step: … | log a missing step: …
-    this step is missing: … | that step does not exist yet, please create it: … | raise a step request: …
-    there is no step for this, so make one: … | I'd like to submit a new step: … | introduce a new step: …
-    can the team build a new step for … | propose it | propose that as a new step | make it a new step
-    turn it into a stub | create the missing step | make stubs for the missing steps
-    ask a developer to write that step | send the missing steps to the developers | I want a new step""",
-    applies=_speaks_of_a_new_step,
-)
+@tool(applies=_speaks_of_a_new_step)
 def propose_step(turn: Turn, text: str = "", step: str = "") -> None:
     """Ask the developers for a new step that the project lacks. Pass the person's own words for it."""
     comment = ""

@@ -24,18 +24,7 @@ _BARE_ROW = re.compile(r"(?=.*\d)[\w.-]+(?:[,;] [\w.-]+)+")
 _OUTCOME = re.compile(r"(?i)\d.*(?:,|[-=]>|→|\bgives|\bit(?:[’']s| is| (?:should|will) be| comes out)) \S+$")
 
 
-@tool(
-    """make this an outline | make it a scenario outline | turn it into an outline
-    convert this to a scenario outline | outline | scenario outline | parameterise it
-    parametrize this scenario | make it data-driven | make it a template
-    I want to try it with several values | run this with different values | use placeholders for the values
-    turn the values into parameters | I need an examples table | switch to an outline
-    this should be an outline | make … a placeholder | turn … into a parameter | make … a variable
-    make it an outline over … | parameterise … | make this an outline, varying …
-    turn it into an outline with different … | make it an outline | make an outline of it
-    change it into a scenario outline | let's use examples for this | generalise this scenario
-    repeat this for several values"""
-)
+@tool()
 def make_outline(turn: Turn, text: str = "") -> None:
     """Turn the scenario into an outline, to try it with several sets of values."""
     names = [re.sub(r"(?i)^the ", "", name) for name in re.split(r",\s*(?:and\s+)?|\s+and\s+", text) if name]
@@ -67,26 +56,7 @@ def _has_rows(turn: Turn, reading: Reading) -> bool:
     )
 
 
-@tool(
-    """add an example with … | add an example: … | add an example where … | add example … | example: …
-    examples: … | another example: … | another example with … | one more example where … | a second example, …
-    new example … | for example … | as an example use … | give it an example of …
-    include an example in which … | the second example is … | add a row with … | add a row: … | add the row …
-    another row: … | new row … | row: … | one more row with … | next row … | add a case where …
-    another case: … | include the case … | add a test case with … | one more with … | another one: …
-    another with … | try it with … | also try … | try … too | test it with … | also run it for …
-    cover … as well | add a data row … | put … in the examples | add … to the examples table
-    add … as an example | use the values … | add an example | add another example | add a row
-    I have more examples | let me give you an example | add example: … | add another example with …
-    add one more example: … | add a second row with … | example with … | example 2: … | first example: …
-    here is an example: … | an example would be … | one example is … | take … as an example | add a case: …
-    add a case for … | add a case with … | another case with … | a further example: … | include a row where …
-    insert a row with … | append a row: … | add a line to the examples: … | add values … | another one with …
-    one more: … | also add … | same again with … | repeat it with … | run it with … as well | also cover …
-    what about … | also test … | also check … | and with … | now try … | then with …""",
-    applies=_has_rows,
-    claims=_is_a_row,
-)
+@tool(applies=_has_rows, claims=_is_a_row)
 def add_example(turn: Turn, text: str = "") -> None:
     """Add one row of example values to the outline, as in "minutes 10, state raw"."""
     if "\n" in text or text.startswith("|"):
@@ -137,16 +107,7 @@ def _names_a_row(turn: Turn, reading: Reading) -> bool:
     return bool(known) and (is_row or bool(rows.rows_named(reading.text, known)))
 
 
-@tool(
-    """remove example 2 | delete the last example | drop the second example | remove row 2
-    delete the last row | take out the second row | get rid of example 2 | remove that example
-    the last example can go | scrap the second case | I don't need the second example
-    delete row 2 from the examples | remove the last row of the table
-    remove the … row | delete the … example | drop the row with … | remove the example with …
-    remove the … one | take out the example where … | delete the row for …""",
-    applies=_names_a_row,
-    for_model=False,
-)
+@tool(applies=_names_a_row, for_model=False)
 def remove_example(turn: Turn, message: str, text: str = "") -> None:
     index = details.step_for_table(turn)
     table = () if index is None else turn.draft.step(index).table
@@ -165,9 +126,6 @@ def remove_example(turn: Turn, message: str, text: str = "") -> None:
 
 
 @tool(
-    """change example 2 to … | in example 2 … | in the second example, … | change the last example to …
-    edit row 2: … | replace row 2 with … | the second example should be … | update example 2 with …
-    in row 2 set … | fix the second row: …""",
     applies=lambda turn, reading: bool(
         turn.draft.example_rows and {"example", "row"}.intersection(reading.words)
     ),
@@ -192,15 +150,7 @@ def _may_be_rows(turn: Turn, reading: Reading) -> bool:
     )
 
 
-@tool(
-    """add a table | add a data table | attach a table to that step | give the step a table
-    this step needs a table | add a table: … | with this table: … | here is the table: …
-    attach this data table: … | use these rows: … | I want to paste a table
-    import examples from a spreadsheet | let me paste the examples""",
-    applies=_may_be_rows,
-    claims=_is_a_table,
-    for_model=False,
-)
+@tool(applies=_may_be_rows, claims=_is_a_table, for_model=False)
 def add_table(turn: Turn, text: str = "") -> None:
     columns = details.expected_columns(turn)
     if not text:
@@ -227,14 +177,7 @@ def _append(turn: Turn, table: tuple[tuple[str, ...], ...]) -> None:
     details.place_table(turn, (*old, *table[1:]) if old else table)
 
 
-@tool(
-    """add a doc string: … | add a docstring … | attach this text: … | add the text block … | with the text: …
-    give the step this text: … | put this text under step 2: … | the doc string is …
-    attach a text block to step 2: … | add a doc string | attach some text to that step
-    add a block of text to the last step | it needs a multi-line text""",
-    claims=lambda turn, message: message.startswith('"""'),
-    for_model=False,
-)
+@tool(claims=lambda turn, message: message.startswith('"""'), for_model=False)
 def add_text_block(turn: Turn, step: str = "", text: str = "") -> None:
     if not text:
         turn.ask("What should the text say?", "add_text_block", step=step)
