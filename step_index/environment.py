@@ -10,12 +10,14 @@ from importlib import metadata
 from pathlib import Path
 
 from step_index.configuration import Settings
+from step_index.pins import numbers_of
 
 
 @dataclass(frozen=True)
 class Environment:
     interpreter: Path
     site_packages: tuple[Path, ...]
+    is_borrowed: bool = False  # bddassist's own, for want of the project's
 
     @cached_property
     def search_path(self) -> tuple[Path, ...]:
@@ -27,8 +29,8 @@ class Environment:
                 added += [folder / line for line in lines if line and not line.startswith(("#", "import"))]
         return (*self.site_packages, *added)
 
-    def version(self, package: str) -> str | None:
-        return next((found.version for found in self._distributions(name=package)), None)
+    def version(self, package: str) -> tuple[int, ...] | None:
+        return next((numbers_of(found.version) for found in self._distributions(name=package)), None)
 
     def pytest_plugins(self) -> Iterator[str]:
         for distribution in self._distributions():
@@ -47,8 +49,9 @@ def find_environment(root: Path, settings: Settings) -> Environment:
     for prefix in (root / ".venv", root / "venv", *active):
         for name in ("bin/python", "Scripts/python.exe", "python.exe"):
             if (prefix / name).is_file():
-                return Environment(prefix / name, _site_packages(prefix))
-    return Environment(Path(sys.executable), (Path(sysconfig.get_path("purelib")),))
+                is_borrowed = prefix == Path(sys.prefix) and prefix.parent != root
+                return Environment(prefix / name, _site_packages(prefix), is_borrowed)
+    return Environment(Path(sys.executable), (Path(sysconfig.get_path("purelib")),), is_borrowed=True)
 
 
 def _site_packages(prefix: Path) -> tuple[Path, ...]:

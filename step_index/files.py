@@ -19,7 +19,7 @@ _TOO_LARGE = (
     "Split it into smaller files.",
 )
 _SUFFIXES = (".feature", ".py", ".java", ".kt", ".scala", ".groovy", ".toml", ".ini", ".cfg", ".properties")
-_NAMES = (".behaverc", "pom.xml", "build.gradle", "build.gradle.kts")
+_NAMES = (".behaverc", "pom.xml", "build.gradle", "build.gradle.kts", "poetry.lock", "uv.lock", "pdm.lock")
 _NEVER_SOURCE = {"node_modules", "__pycache__", "site-packages", "conda-meta"}
 _BUILD_OUTPUT = {
     "target": ("pom.xml", "src"),
@@ -146,7 +146,7 @@ class Files:
                 is_output = any(marker in entries for marker in _BUILD_OUTPUT.get(name, ()))
                 if not (name.startswith(".") or name in _NEVER_SOURCE or is_output):
                     self._walk(entry.path, (*real_ancestors, f"{real_ancestors[-1]}{os.sep}{name}"))
-            elif name in _NAMES or (name.endswith(_SUFFIXES) and not name.startswith(".")):
+            elif _is_of_use(folder, name):
                 self._listed.append(entry.path)
 
     def _follow(self, link: os.DirEntry[str], real_ancestors: tuple[str, ...]) -> None:
@@ -158,6 +158,12 @@ class Files:
             self.report(Path(link.path), None, cause, "Remove the link.")
         elif link.name.endswith(("steps", "features")) or not target.is_relative_to(self.root):
             self._walk(link.path, (*real_ancestors, str(target)))
+
+
+def _is_of_use(folder: str, name: str) -> bool:
+    if name.endswith(".txt"):
+        return "requirements" in name or folder.endswith("requirements")
+    return name in _NAMES or (name.endswith(_SUFFIXES) and not name.startswith("."))
 
 
 def _stamp(path: str) -> Stamp:

@@ -29,33 +29,41 @@ class Line:
 
     def usage(self) -> Usage:
         step = self.step
-        table = step.table.cells if step.table else None
         doc_string = step.doc_string.content if step.doc_string else None
         values = self.binding.values
         return Usage(
-            step.type, step.text, values, self.file, step.line, self.tags, self.scenario, table, doc_string
+            step.type,
+            step.text,
+            values,
+            self.file,
+            step.line,
+            self.tags,
+            self.scenario,
+            step.cells or None,
+            doc_string,
         )
 
 
-def read_feature(files: Files, path: Path, runner: Runner, language: str) -> tuple[Feature, list[Run]] | None:
+def read_feature(files: Files, path: Path, runner: Runner, suite: Suite) -> tuple[Feature, list[Run]] | None:
     def parse(data: bytes) -> tuple[Feature | None, list[Run], list[Problem]]:
         file = files.name(path)
         try:
-            feature = parse_feature(data.decode("utf-8"), runner, file, language)
+            feature = parse_feature(data.decode("utf-8"), runner, file, suite.language)
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             return None, [], [Problem(file, line, "The file is not UTF-8 text.", "Save it as UTF-8.")]
         except FeatureError as error:
             return None, [], [error.problem]
-        problems = list(_refusals(feature, data)) if feature else []
+        problems = list(_refusals(feature, data, suite)) if feature else []
         return feature, list(runs(feature)) if feature else [], problems
 
-    feature, expanded, problems = files.parsed(path, (runner, language), parse) or (None, [], [])
+    rules = (runner, suite.language, suite.joins_lines)
+    feature, expanded, problems = files.parsed(path, rules, parse) or (None, [], [])
     files.problems.update(dict.fromkeys(problems))
     return (feature, expanded) if feature else None
 
 
-def _refusals(feature: Feature, data: bytes) -> Iterator[Problem]:
+def _refusals(feature: Feature, data: bytes, suite: Suite) -> Iterator[Problem]:
     """What parses, but stops the runner."""
     if data.startswith(_BOM) and feature.runner != "cucumber-jvm":
         cause = f"The file starts with a byte order mark, which {feature.runner} cannot read."
@@ -66,6 +74,11 @@ def _refusals(feature: Feature, data: bytes) -> Iterator[Problem]:
             if block.steps and block.steps[0].keyword not in openers:
                 cause = f"pytest-bdd cannot begin a scenario or background with “{block.steps[0].keyword}”."
                 yield Problem(feature.file, block.steps[0].line, cause, "Begin with Given, When or Then.")
+        continued = (step for step in feature.all_steps() if step.doc_string and not step.doc_string.marked)
+        if not suite.joins_lines and (step := next(continued, None)):
+            cause = "This step goes on in the lines below it, which pytest-bdd cannot read since version 8."
+            remedy = "Put it on one line. If the project uses an older version, pin that in its requirements."
+            yield Problem(feature.file, step.line, cause, remedy)
 
 
 def places(
@@ -110,9 +123,10 @@ def _most_fitting(suites: Sequence[Suite], run: Run, binder: Binder) -> Suite:
 
 
 def _as_matched(step: Step, suite: Suite) -> Step:
-    if suite.drops_colons and (step.table or step.doc_string):
-        return replace(step, text=step.text.removesuffix(":"))
-    return step
+    if not (step.table or step.doc_string or suite.joins_lines):
+        return step
+    text = suite.matched_text(step.text, step.cells, step.doc_string and step.doc_string.content)
+    return Step(step.keyword, step.type, text, step.line) if suite.joins_lines else replace(step, text=text)
 
 
 def attachments_seen(lines: Sequence[Line], runner: Runner) -> dict[str, Definition]:

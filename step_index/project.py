@@ -88,7 +88,7 @@ class Project:
     def _read_features(self) -> tuple[tuple[Feature, ...], list[Line]]:
         features, lines = [], []
         for path, suites in sorted(self._suites_of.items()):
-            if read := read_feature(self.files, path, self.runner, suites[0].language):
+            if read := read_feature(self.files, path, self.runner, suites[0]):
                 feature, expanded = read
                 features.append(feature)
                 for step, tags, scenario, suite, runs in places(

@@ -1,6 +1,8 @@
 """What a reader finds. A suite is a set of features that all see the same definitions."""
 
 import hashlib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,13 +29,21 @@ class Suite:
     gaps: list[Gap] = field(default_factory=list)
     step_folders: list[Path] = field(default_factory=list)
     language: str = "en"
-    base_folder: Path | None = (
-        None  # behave's, with steps/ and environment.py; pytest-bdd's for feature paths
-    )
+    base_folder: Path | None = None  # behave's holds steps/; pytest-bdd's is where feature paths start
     test_module: Path | None = None
     only_scenarios: dict[Path, set[str]] = field(default_factory=dict)  # of features run in part
     runs: bool = True  # False for features that nothing runs
     drops_colons: bool = False  # before a table or doc string, as behave did until 1.2.6
+    joins_lines: bool = False  # a step's text takes in all that is below it, as in pytest-bdd before 8
+
+    def matched_text(self, text: str, table: Sequence[Sequence[str]], doc_string: str | None) -> str:
+        """What the runner holds against its patterns, of a step with these attachments."""
+        if self.drops_colons and (table or doc_string is not None):
+            return text.removesuffix(":")
+        if self.joins_lines:
+            rows = (f"| {' | '.join(cells)} |" for cells in table)
+            return "\n".join([re.sub(r"\s#\s.*", "", text).rstrip(), *rows, doc_string or ""]).strip()
+        return text
 
 
 @dataclass

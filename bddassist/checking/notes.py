@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from step_index.errors import Problem
 from step_index.features import keywords
 from step_index.model import STEP_TYPES
+from step_index.pins import pin_of
 from step_index.project import Project
+from step_index.readers.behave import STRICT_SINCE
 
 _IDLE_FEATURE = {
     "behave": ("This feature lies outside the paths that are set for the project.", "Add it to them."),
@@ -17,7 +19,7 @@ _IDLE_FEATURE = {
 
 
 def notes(project: Project) -> Iterator[Problem]:
-    for find in (_no_definitions, _lost_steps, _idle_scenarios, _unloaded_files):
+    for find in (_no_definitions, _other_behave, _lost_steps, _idle_scenarios, _unloaded_files):
         yield from find(project)
 
 
@@ -47,6 +49,19 @@ def _no_definitions(project: Project) -> Iterator[Problem]:
     if not project.definitions:
         cause = "No step definitions for behave, pytest-bdd or Cucumber-JVM were found."
         yield Problem(".", None, cause, "If there are some, name the runner and steps in bddassist.toml.")
+
+
+def _other_behave(project: Project) -> Iterator[Problem]:
+    is_strict = project.runner == "behave" and not project.suite().drops_colons
+    if is_strict and any(line.binding.status == "undefined" for line in project.lines):
+        pin = pin_of(project.files, "behave")
+        if pin and pin.is_before(STRICT_SINCE):
+            cause = (
+                "This asks for an older behave, which ignores capitals and a colon before a table. "
+                "The one that was found does not."
+            )
+            remedy = "Activate the project's environment, or name its interpreter in bddassist.toml."
+            yield Problem(project.files.name(pin.file), None, cause, remedy)
 
 
 def _idle_scenarios(project: Project) -> Iterator[Problem]:

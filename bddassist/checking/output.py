@@ -54,11 +54,15 @@ def as_text(project: Project, report: Report) -> str:
         ("Notes", len(report.notes), _problems(report.notes)),
     ]
     blocks = [
-        "\n".join([f"{title} ({count})", *(f"  {line}".rstrip() for line in lines)])
+        "\n".join([f"{title} ({count})", *(_indented(line) for line in lines)])
         for title, count, lines in sections
         if count
     ]
     return "\n\n".join([*blocks, summary(project, report)])
+
+
+def _indented(line: str) -> str:
+    return f"  {line}".replace("\n", "\n      ").rstrip()
 
 
 def summary(project: Project, report: Report) -> str:

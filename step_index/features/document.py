@@ -40,6 +40,7 @@ class DocString:
     media_type: str
     line: int  # of the opening mark
     last_line: int  # of the closing mark
+    marked: bool = True  # False for the further lines of a step, which have no marks around them
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,10 @@ class Step:
     line: int
     table: Table | None = None
     doc_string: DocString | None = None
+
+    @property
+    def cells(self) -> tuple[tuple[str, ...], ...]:
+        return self.table.cells if self.table else ()
 
     @property
     def last_line(self) -> int:

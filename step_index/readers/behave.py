@@ -16,6 +16,7 @@ from step_index.readers.python.registering import defines_steps
 from step_index.readers.python.sources import Sources, outline
 from step_index.suite import Reading, Suite, common_folder
 
+STRICT_SINCE = (1, 2, 7)  # about capitals and colons
 _CONFIGURATION_FILES = ("pyproject.toml", "tox.ini", "setup.cfg", ".behaverc", "behave.ini")  # the last wins
 
 
@@ -41,7 +42,7 @@ def is_used(files: Files) -> bool:
 
 
 def read(files: Files, settings: Settings, environment: Environment) -> Reading:
-    is_old = (environment.version("behave") or "").startswith(("1.2.5", "1.2.6"))
+    is_old = (environment.version("behave") or STRICT_SINCE) < STRICT_SINCE
     loaded = []
     for layout in _layouts(files, settings):
         folders = list(settings.steps) or [layout.named("steps")]

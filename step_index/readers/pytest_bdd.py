@@ -13,12 +13,14 @@ from step_index.configuration import Settings, read_section
 from step_index.environment import Environment
 from step_index.files import Files
 from step_index.model import Definition
+from step_index.pins import pin_of
 from step_index.readers.pytest_bdd_loading import PytestBddLoader, bound_in, steps_in
 from step_index.readers.python.operations import spread
 from step_index.readers.python.sources import NAMES_STEPS, Sources, outline
 from step_index.readers.python.values import Module, is_plain
 from step_index.suite import Gap, Reading, Suite, common_folder
 
+GHERKIN_SINCE = (8, 0, 0)
 _CONFIGURATIONS = (
     ("pytest.toml", "pytest"),
     ("pytest.ini", "pytest"),
@@ -55,9 +57,19 @@ def read(files: Files, settings: Settings, environment: Environment) -> Reading:
         unbound = [path for path in unbound if any(map(path.is_relative_to, settings.features))]
     unloaded = [definition for session in sessions for definition in session.stray_steps()]
     suites += _for_unbound(files, unbound, suites, sessions[0], unloaded)
-    for suite in suites if settings.features else ():
-        suite.feature_folder = settings.features[0]
+    is_old = _has_own_parser(files, environment)
+    for suite in suites:
+        suite.feature_folder = settings.features[0] if settings.features else suite.feature_folder
+        suite.joins_lines = is_old
     return Reading(suites, unloaded)
+
+
+def _has_own_parser(files: Files, environment: Environment) -> bool:
+    """The project's own environment knows its version best, and then its requirements."""
+    version = environment.version("pytest-bdd")
+    if (environment.is_borrowed or not version) and (pin := pin_of(files, "pytest-bdd")):
+        return pin.is_before(GHERKIN_SINCE)
+    return version is not None and version < GHERKIN_SINCE
 
 
 def _for_unbound(
