@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from bddassist.coverage.model import Term
-from bddassist.coverage.vocabulary import FRAMING, OPPOSED, content_words, stem
+from bddassist.coverage.vocabulary import FRAMING, OPPOSED
+from bddassist.english import content_words, stem
 from step_index.search.syntax import NEGATIONS
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ NEAR_MISSES = (
     ("I am on the login page", "I am on the home page"),
     ("the invoice is paid", "the deposit is paid"),
 )
+SYNONYMS = {"signed": "logged", "sign": "log", "basket": "cart", "screen": "page", "removed": "deleted"}
 _OPPOSED = frozenset(map(stem, OPPOSED))
 
 
@@ -52,7 +54,8 @@ def _by_gist(terms: Iterable[Term]) -> dict[Gist, list[Term]]:
 
 
 def _stems(term: Term) -> list[str]:
-    return [stem(word) for word in content_words(term.label) if word not in FRAMING and word not in NEGATIONS]
+    said = (word for word in content_words(term.label) if word not in FRAMING and word not in NEGATIONS)
+    return [stem(SYNONYMS.get(word, word)) for word in said]
 
 
 def _one_word_apart(

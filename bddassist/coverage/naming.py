@@ -7,7 +7,8 @@ from functools import lru_cache
 from bddassist.coverage import vocabulary
 from bddassist.coverage.model import Term, digest
 from bddassist.coverage.settings import Rule
-from bddassist.coverage.vocabulary import OPPOSED, SWITCHES, content_words, is_negated, tokens
+from bddassist.coverage.vocabulary import OPPOSED, SWITCHES
+from bddassist.english import STOP_WORDS, content_words, is_negated, tokens
 from step_index.model import Binding
 from step_index.patterns import Pattern, Slot, Values
 from step_index.search.syntax import NEGATIONS
@@ -102,9 +103,7 @@ def _polarity(text: str) -> set[str]:
 
 def _is_wording(slot: Slot) -> bool:
     """A choice such as "a|an" or "I|we"."""
-    return bool(slot.choices) and all(
-        c.strip().lower() in vocabulary.STOP_WORDS - {"in", "on"} for c in slot.choices
-    )
+    return bool(slot.choices) and all(c.strip().lower() in STOP_WORDS - {"in", "on"} for c in slot.choices)
 
 
 def _tells_apart(pattern: Pattern, index: int, value: str, action: bool) -> bool:

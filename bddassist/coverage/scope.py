@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bddassist.coverage.model import Walk
-from bddassist.coverage.vocabulary import stems
+from bddassist.english import stems
 from bddassist.workspace import Workspace
 from step_index.features import Step
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from bddassist.glue.names import content_words
+from bddassist.english import stems
 from bddassist.glue.queue import MissingStep
 from step_index.model import Definition
 from step_index.project import Project
@@ -43,8 +43,8 @@ def homes(project: Project, missing: MissingStep, likeness: Mapping[Definition, 
     for definition, score in likeness.items():
         alike[definition.file] += max(score, 0) ** 8
     topics = [f"{place.feature} {PurePosixPath(place.file).stem}" for place in missing.places[:1]]
-    topic = set(content_words(" ".join([missing.step.own_words, *topics])))
-    named = {file: len(topic.intersection(content_words(PurePosixPath(file).stem))) ** 2 for file in files}
+    topic = stems(" ".join([missing.step.own_words, *topics]))
+    named = {file: len(topic & stems(PurePosixPath(file).stem)) ** 2 for file in files}
     shares = _shares(company, files), _shares(alike, files), _shares(named, files)
     scores = {f: 0.4 * shares[0][f] + 0.45 * shares[1][f] + 0.15 * shares[2][f] + 1e-6 for f in files}
     return dict(sorted(_shares(scores, files).items(), key=lambda item: -item[1]))

@@ -4,16 +4,8 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Container
-from functools import lru_cache
 from itertools import count
 
-from step_index.search.wording import words
-
-_SMALL_WORDS = (
-    "a an the i we he she it they my our his her its their is are am be was were been has have had do does "
-    "should will must can of to in on at by for from with as and or that this there then than into"
-)
-SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 _JAVA_WORDS = (
     "abstract boolean byte case catch char const default do double enum extends false final float goto "
     "implements instanceof int interface long native new null package private protected public short static "
@@ -43,22 +35,6 @@ def unused(name: str, taken: Container[str]) -> str:
 def camel_case(name: str) -> str:
     first, *rest = name.split("_")
     return first + "".join(word.capitalize() for word in rest)
-
-
-def content_words(text: str) -> tuple[str, ...]:
-    """The words that say something, without their commonest endings."""
-    return tuple(dict.fromkeys(_stem(word) for word in words(text) if word not in SMALL_WORDS))
-
-
-@lru_cache(maxsize=100_000)
-def stems(text: str) -> tuple[str, ...]:
-    return tuple(map(_stem, words(text)))
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    short = re.sub(r"(?<=...)(ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)
-    return re.sub(r"(?<=..)(.)\1$", r"\1", short)
 
 
 def python_string(text: str, quote: str = '"', raw: bool = False) -> str:

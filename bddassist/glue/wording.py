@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self, TypeVar
 
-from bddassist.glue.names import SMALL_WORDS, variable_name
+from bddassist.english import STOP_WORDS, is_negated, tokens
+from bddassist.glue.names import variable_name
 from bddassist.scenarios.parts import PLACEHOLDER, Frozen, Line, Step, fill
 from step_index.model import Definition, StepType, Usage
 from step_index.patterns import Kind
@@ -59,7 +60,11 @@ class NewStep(Frozen):
     @property
     def own_words(self) -> str:
         """The sentence without its values."""
-        return " ".join(words(" ".join(part for part in self.parts if isinstance(part, str))))
+        return " ".join(tokens(" ".join(part for part in self.parts if isinstance(part, str))))
+
+    @property
+    def is_negated(self) -> bool:
+        return is_negated(self.own_words)
 
     @property
     def example(self) -> str:
@@ -180,17 +185,17 @@ def _name(written: str, before: str, after: str, kind: Kind) -> str:
     following = ("percent",) if after.lstrip().startswith("%") else following
     if earlier and earlier[-1] in _NAMING:
         return _NAMING[earlier[-1]]
-    if kind in ("integer", "number") and following and following[0] not in SMALL_WORDS:
+    if kind in ("integer", "number") and following and following[0] not in STOP_WORDS:
         return following[0]
     if not earlier and not before.strip():
         return "number" if kind in ("integer", "number") else "name"
-    if earlier and earlier[-1] in ("the", "a", "an") and following and following[0] not in SMALL_WORDS:
+    if earlier and earlier[-1] in ("the", "a", "an") and following and following[0] not in STOP_WORDS:
         return following[0]
     # The word after a subject is its verb, which makes a poor name.
     nouns = [
         word
         for previous, word in zip(("", *earlier), earlier, strict=False)
-        if word not in SMALL_WORDS and previous not in ("", "i", "we", "he", "she", "they", "user", "should")
+        if word not in STOP_WORDS and previous not in ("", "i", "we", "he", "she", "they", "user", "should")
     ]
     if len(earlier) == 3 and earlier[0] in ("the", "a", "an") and re.fullmatch(r"\w+[^sui]s", earlier[2]):
         nouns = []  # "the driver honks"

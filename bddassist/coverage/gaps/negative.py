@@ -7,12 +7,14 @@ from bddassist.coverage.gaps.ideas import Ground, Idea, plainness, sentence, unt
 from bddassist.coverage.gaps.strangers import Strangers, type_of
 from bddassist.coverage.model import Edge, Use
 from bddassist.coverage.tracing import NEGATIVE
-from bddassist.coverage.vocabulary import stems, tells_of_obstacle, tells_of_refusal
+from bddassist.coverage.vocabulary import tells_of_obstacle, tells_of_refusal
+from bddassist.english import stems
 from step_index.features import Step
 from step_index.model import Definition
 from step_index.search.syntax import NEGATIONS
 
 UNWRITTEN_OUTCOME = "the action is refused"
+_NEGATIONS = stems(" ".join(NEGATIONS))
 
 
 def missing_negative_paths(ground: Ground, strangers: Strangers) -> Iterator[Idea]:
@@ -82,7 +84,7 @@ def _opposite(ground: Ground, check: Use) -> Step | None:
     outcome = ground.term(check)
     for use in (use for uses in ground.uses.values() for use in uses if use.step.type == "then"):
         other = ground.term(use)
-        if other.negated != outcome.negated and stems(other.label) ^ stems(outcome.label) <= NEGATIONS:
+        if other.negated != outcome.negated and stems(other.label) ^ stems(outcome.label) <= _NEGATIONS:
             return use.step
     return None
 

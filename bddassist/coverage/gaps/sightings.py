@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bddassist.coverage.gaps.ideas import Ground
 from bddassist.coverage.model import CHECK, SET_UP, Term, Use, Walk
 from bddassist.coverage.naming import after
-from bddassist.coverage.vocabulary import stems
+from bddassist.english import stems
 
 Numbers = NDArray[np.int64]
 Transition = tuple[Term, Term, Term]

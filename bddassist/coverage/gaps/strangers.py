@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bddassist.coverage.gaps.ideas import Ground
 from bddassist.coverage.model import Use
 from bddassist.coverage.naming import neighbours
-from bddassist.coverage.vocabulary import stems
+from bddassist.english import stems
 from step_index.features import DocString, Row, Step, Table
 from step_index.model import Definition, StepType
 

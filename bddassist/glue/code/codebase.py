@@ -8,12 +8,13 @@ from functools import cached_property, lru_cache, partial
 
 from rapidfuzz.distance import Prefix
 
+from bddassist.english import stem
 from bddassist.glue.code.java_symbols import read_java
 from bddassist.glue.code.python_symbols import attributes_set, read_python
 from bddassist.glue.code.symbols import Import, Symbol
 from bddassist.glue.code.syntax import UNKNOWN, Language, language_of
-from bddassist.glue.names import stems
 from step_index.project import Project
+from step_index.search.wording import words
 
 CONTEXT_NAMES = ("context", "ctx")
 _DECLARED = re.compile(r"\b(?:class|interface|enum|record|(?<=^)def) +(\w+)", re.MULTILINE)
@@ -114,14 +115,14 @@ class Codebase:
         return self._mentions[name]
 
     def names_of(self, parts: tuple[str, ...]) -> list[str]:
-        """The members, functions and receivers whose names have just these stems."""
-        return self._names_by_stems.get(parts, [])
+        """The members, functions and receivers whose names have just these parts."""
+        return self._names_by_parts.get(parts, [])
 
     @cached_property
-    def _names_by_stems(self) -> dict[tuple[str, ...], list[str]]:
+    def _names_by_parts(self) -> dict[tuple[str, ...], list[str]]:
         found = defaultdict(list)
         for name in sorted(set().union(*(source.names for source in self.sources.values()))):
-            found[stems(name)].append(name)
+            found[name_parts(name)].append(name)
         return found
 
     def is_unused(self, symbol: Symbol) -> bool:
@@ -161,6 +162,12 @@ class Codebase:
         base = _path(file)[:-depth]
         inside_package = "/".join([*base, "__init__.py"]) in self.sources
         return relative or not inside_package or base == _path(near)[:-1]
+
+
+@lru_cache(maxsize=100_000)
+def name_parts(name: str) -> tuple[str, ...]:
+    """The stems of all its words, in their order."""
+    return tuple(map(stem, words(name)))
 
 
 def _path(file: str) -> tuple[str, ...]:

@@ -4,34 +4,22 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+from bddassist.english import STOP_WORDS
 from bddassist.glue.code.snippet import Snippet, Span, Token, snippet
+from bddassist.glue.drafting.body import Body, Statement
 from bddassist.glue.drafting.checks import review_names
-from bddassist.glue.drafting.piece import Body, Statement
 from bddassist.glue.drafting.similar import Example
 from bddassist.glue.drafting.site import Site, Value, values_of
-from bddassist.glue.names import SMALL_WORDS, java_string, python_string
+from bddassist.glue.names import java_string, python_string
 from bddassist.glue.wording import NewStep
-from step_index.search.syntax import NEGATIONS
 from step_index.search.wording import words
 
 _OPPOSITES = [("True", "False"), ("true", "false"), ("assertTrue", "assertFalse"), (" == ", " != ")]
 _OPPOSITES += [("assertNotNull", "assertNull"), (" not in ", " in "), (" is not ", " is ")]
 _ORDERS = {
-    "more": ">",
-    "greater": ">",
-    "above": ">",
-    "over": ">",
-    "faster": ">",
-    "longer": ">",
+    **dict.fromkeys(("more", "greater", "above", "over", "faster", "longer"), ">"),
+    **dict.fromkeys(("less", "fewer", "below", "under", "slower", "shorter"), "<"),
     "least": ">=",
-}
-_ORDERS |= {
-    "less": "<",
-    "fewer": "<",
-    "below": "<",
-    "under": "<",
-    "slower": "<",
-    "shorter": "<",
     "most": "<=",
 }
 _ROUND_TRIP = re.compile(r"\b(?:int|float|Integer\.parseInt)\((?:str|String\.valueOf)\((\w+)\)\)")
@@ -57,7 +45,7 @@ def adapted(example: Example, source: Snippet, site: Site) -> Body:
     if site.project.runner != "pytest-bdd":  # the context, a table or a doc string
         new |= dict(zip(others, ours, strict=False))
     spare = [value for value in site.values if all(value is not taken for _, taken in pairs)]
-    is_opposite = is_negated(example.step) != is_negated(site.step)
+    is_opposite = example.step.is_negated != site.step.is_negated
     statements = []
     for code in reversed(source.statements):  # a value most often belongs to the last
         edits = dict(_literal_edits(code, example.step, site, spare))
@@ -106,11 +94,6 @@ def literal(text: str, as_number: bool, site: Site) -> str:
     if as_number:
         return text if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", text) else "0"
     return java_string(text) if site.is_java else python_string(text)
-
-
-def is_negated(step: NewStep) -> bool:
-    text = " ".join(part for part in step.parts if isinstance(part, str))
-    return bool(NEGATIONS.intersection(words(text)) or re.search(r"n['’]t\b|\bcannot\b", text))
 
 
 def comparison(step: NewStep) -> str:
@@ -176,7 +159,7 @@ def _reworded(text: str, old: NewStep, new: NewStep) -> str:
     """Where the other step's own words stand in a string, ours take their place, in the same style."""
     theirs, ours = old.own_words.split(), new.own_words.split()
     for kind, a, b, c, d in SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes():
-        if kind == "replace" and not SMALL_WORDS.issuperset(theirs[a:b]):
+        if kind == "replace" and not STOP_WORDS.issuperset(theirs[a:b]):
             for style in (" ".join, "_".join, "-".join, _title, _camel):
                 phrase, other = style(theirs[a:b]), style(ours[c:d])
                 if (changed := re.sub(rf"(?<![\\A-Za-z{{]){phrase}(?![a-z}}])", other, text)) != text:
@@ -186,7 +169,7 @@ def _reworded(text: str, old: NewStep, new: NewStep) -> str:
 
 
 def _title(parts: list[str]) -> str:
-    return " ".join(part if part in SMALL_WORDS else part.capitalize() for part in parts)
+    return " ".join(part if part in STOP_WORDS else part.capitalize() for part in parts)
 
 
 def _camel(parts: list[str]) -> str:

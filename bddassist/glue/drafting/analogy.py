@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from bddassist.glue.code.codebase import Codebase
+from bddassist.english import stems
+from bddassist.glue.code.codebase import Codebase, name_parts
 from bddassist.glue.code.snippet import Snippet, Span
 from bddassist.glue.code.syntax import Chain
 from bddassist.glue.drafting.similar import Example
 from bddassist.glue.drafting.site import Site
-from bddassist.glue.names import content_words, stems
 
 LONGEST_PHRASE = 5  # words
 
 
 def analogous(example: Example, site: Site) -> Snippet:
     """The example's code, with the project's names that have our words in the place of its own."""
-    function, ours = example.function, stems(site.step.own_words)
+    function, ours = example.function, name_parts(site.step.own_words)
     code, dropped = function.body, example.words - set(ours)
-    added = set(content_words(site.step.own_words)) - example.words
+    added = stems(site.step.own_words) - example.words
     phrases = [phrase for phrase in _phrases(ours) if added.intersection(phrase)]
-    scope = site.resolver.scope(function.file, function.owner)
-    variables = site.fixtures | {each.name: each.type for each in function.arguments} | code.declared
+    scope, variables = site.inside(function)
 
     def renaming(name: str, start: int, receiver: Chain = ()) -> tuple[Span, str]:
         # The checks would let an unknown member pass in Python, where objects may gain any.
@@ -36,7 +35,7 @@ def analogous(example: Example, site: Site) -> Snippet:
 def _analogues(
     name: str, dropped: frozenset[str], phrases: Sequence[tuple[str, ...]], codebase: Codebase
 ) -> Iterator[str]:
-    parts = stems(name)
+    parts = name_parts(name)
     places = [at for at, part in enumerate(parts) if part in dropped]
     for phrase in phrases if places else ():
         for other in codebase.names_of((*parts[: places[0]], *phrase, *parts[places[-1] + 1 :])):

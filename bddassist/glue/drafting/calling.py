@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from bddassist.english import stems
 from bddassist.glue.code.snippet import snippet
 from bddassist.glue.code.symbols import Argument, Symbol
-from bddassist.glue.drafting.adapting import comparison, expression, is_negated
+from bddassist.glue.drafting.adapting import comparison, expression
+from bddassist.glue.drafting.body import Statement
 from bddassist.glue.drafting.checks import checks_something
 from bddassist.glue.drafting.explorer import Reach
-from bddassist.glue.drafting.piece import Statement
 from bddassist.glue.drafting.site import JAVA_NUMBERS, Site, Value
-from bddassist.glue.names import content_words
 
 _NUMBERS = JAVA_NUMBERS | {"float"}
 _TEXTS = {"String", "str", "CharSequence", "Object", "?"}
@@ -42,7 +42,7 @@ def _field_statement(reach: Reach, site: Site) -> str:
     """A Then compares it with the step's value, and other steps set it."""
     symbol, values = reach.symbol, list(site.values)
     holds_object = site.scope.type_of((*reach.receiver, symbol.name), site.variables)
-    is_said = set(content_words(symbol.name)) & set(content_words(site.step.own_words))
+    is_said = stems(symbol.name) & stems(site.step.own_words)
     if holds_object or not is_said or not (values or _is_truth(symbol)):
         return ""
     if site.step.type == "then":
@@ -93,7 +93,7 @@ def _can_take(argument: Argument, value: Value) -> bool:
 
 
 def _fit(argument: Argument, value: Value) -> tuple[bool, bool, bool]:
-    same_name = not set(content_words(argument.name)).isdisjoint(content_words(value.name))
+    same_name = not stems(argument.name).isdisjoint(stems(value.name))
     return same_name, not argument.optional, (argument.type[-1] in _NUMBERS) == value.parameter.is_numeric
 
 
@@ -114,7 +114,7 @@ def _at_hand(argument: Argument, site: Site) -> str | None:
 
 
 def _assertion(code: str, symbol: Symbol, site: Site, spare: list[Value]) -> str:
-    negated = is_negated(site.step)
+    negated = site.step.is_negated
     if spare and not _is_truth(symbol):
         value = spare[-1]
         order = comparison(site.step)
@@ -144,5 +144,5 @@ def _is_truth(symbol: Symbol) -> bool:
 
 
 def _truth(site: Site) -> str:
-    truth = not is_negated(site.step) and not {"off", "closed", "disabled"} & set(site.step.own_words.split())
+    truth = not site.step.is_negated and not {"off", "closed", "disabled"} & set(site.step.own_words.split())
     return str(truth).lower() if site.is_java else str(truth)

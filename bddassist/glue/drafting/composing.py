@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from bddassist.english import stems
 from bddassist.glue.code.snippet import Use
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.drafting.adapting import adapted, without_message
+from bddassist.glue.drafting.body import Body, Statement
 from bddassist.glue.drafting.calling import arguments_for, statement_for
 from bddassist.glue.drafting.checks import checks_something, review, review_names
 from bddassist.glue.drafting.evidence import Evidence
 from bddassist.glue.drafting.explorer import siblings, uses_of
-from bddassist.glue.drafting.piece import Body, Statement
 from bddassist.glue.drafting.ranking import Ranking
 from bddassist.glue.drafting.site import Site
-from bddassist.glue.names import content_words
 
 CALLS_TRIED = 10
 SWAPS_TRIED = 3
@@ -138,7 +138,7 @@ class _Composer:
                     for each in siblings(use, self.site.scope, variables, self.site)
                     if (chance := self.ranking.calls.get((use.subject, each.name), 0))
                     > self.ranking.calls.get(use.key, 0)
-                    and not self.evidence.words.isdisjoint(content_words(each.name))
+                    and not self.evidence.words.isdisjoint(stems(each.name))
                 }
                 for symbol in sorted(likelier, key=lambda each: -likelier[each])[:SWAPS_TRIED]:
                     other = self._with_member(statement, use, symbol)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bddassist.english import stems
 from bddassist.glue.code.snippet import snippet
 from bddassist.glue.drafting.adapting import is_repeated
+from bddassist.glue.drafting.body import Body, Statement
 from bddassist.glue.drafting.checks import review
 from bddassist.glue.drafting.graph import Means, Work, draft_body
 from bddassist.glue.drafting.installing import installed
-from bddassist.glue.drafting.piece import Body, Statement
-from bddassist.glue.names import content_words
 from bddassist.glue.queue import MissingStep
 from bddassist.glue.revision import Revision
 from bddassist.glue.stubs import with_stubs
@@ -57,8 +57,8 @@ class StepDraft:
 
     def _is_weak(self, body: Body) -> bool:
         """The evidence is thin, or the code and the steps it comes from leave most of our words unsaid."""
-        ours = content_words(self.missing.step.own_words)
-        said = set(content_words(body.code.text)).union(*(each.words for each in body.sources))
+        ours = stems(self.missing.step.own_words)
+        said = stems(body.code.text).union(*(each.words for each in body.sources))
         return self.work.ranking.expected_f1(body.code) < LIKELY or len(said.intersection(ours)) * 2 < len(
             ours
         )

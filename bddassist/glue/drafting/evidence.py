@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bddassist.english import stems
 from bddassist.glue.code.snippet import Snippet
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.drafting.analogy import analogous
@@ -17,7 +18,6 @@ from bddassist.glue.drafting.explorer import Key, Reach, siblings, uses_of
 from bddassist.glue.drafting.similar import Example
 from bddassist.glue.drafting.site import Site
 from bddassist.glue.homes import neighbours
-from bddassist.glue.names import content_words
 from bddassist.glue.queue import MissingStep
 from step_index.search.encoder import Encoder, Vectors
 from step_index.search.wording import plain
@@ -48,9 +48,9 @@ class Evidence:
     ) -> None:
         self.missing, self.examples, self.homes, self.reach = missing, examples, homes, reach
         self.site = next(iter(reach))
-        self.words = set(content_words(missing.step.own_words))
+        self.words = stems(missing.step.own_words)
         values = (value for each in missing.step.parameters for value in each.examples[:3])
-        self.value_words = set(content_words(" ".join(values)))
+        self.value_words = stems(" ".join(values))
         self._counts = Counter(word for example in examples for word in example.words)
 
     @cached_property
@@ -126,12 +126,12 @@ class Evidence:
     def _row(self, candidate: Candidate) -> dict[str, float]:
         subject, name = candidate.key
         symbol, users, step = candidate.symbol, candidate.users, self.missing.step
-        own = set(content_words(name))
+        own = stems(name)
         said = self.words | self.value_words
         is_check = any(
             word.startswith(("assert", "check", "verif", "valid", "expect", "should")) for word in own
         )
-        in_code = set(content_words(symbol.code[:1500])) if symbol else set()
+        in_code = stems(symbol.code[:1500] if symbol else "")
         same_type = [user for user in users if (user.type == "then") == (step.type == "then")]
         return {
             "vote": sum(self._sharp[user] for user in users),
@@ -153,8 +153,8 @@ class Evidence:
             "no_object": not subject,
             "name_said": self._weight(own & said) / (self._weight(own) or 1),
             "name_match": self._overlap(own),
-            "covers": self._weight(self.words & (own | set(content_words(subject)))) / self._total,
-            "object_said": self._weight(self.words & set(content_words(subject)) - own) / self._total,
+            "covers": self._weight(self.words & (own | stems(subject))) / self._total,
+            "object_said": self._weight(self.words & stems(subject) - own) / self._total,
             "code_said": self._weight(self.words & in_code - own) / self._total,
             "arity": bool(symbol and len(symbol.required) == len(step.parameters)),
             "too_many": bool(symbol and len(symbol.required) > len(step.parameters) and not users),
@@ -166,8 +166,7 @@ class Evidence:
 
     def _add_siblings(self, example: Example, found: dict[Key, Candidate]) -> None:
         function = example.function
-        scope = self.site.resolver.scope(function.file, function.owner)
-        variables = self.site.fixtures | {a.name: a.type for a in function.arguments} | function.body.declared
+        scope, variables = self.site.inside(function)
         keys: dict[Key, Symbol] = {}
         for use in uses_of(function.body):
             keys |= {(use.subject, each.name): each for each in siblings(use, scope, variables, self.site)}
@@ -180,7 +179,7 @@ class Evidence:
 
     def _promise(self, candidate: Candidate) -> float:
         votes = sum(self._wide[user] + self._home_weights[user] for user in candidate.users)
-        match = self._overlap(content_words(candidate.key[1]))
+        match = self._overlap(stems(candidate.key[1]))
         return 5 * (votes + candidate.analogy) + (candidate.home + candidate.beside + 0.02) * (
             match + 0.03 * bool(candidate.symbol and candidate.symbol.code)
         )

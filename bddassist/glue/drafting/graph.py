@@ -7,11 +7,11 @@ from langgraph.graph import END, START, StateGraph
 from langsmith import tracing_context
 
 from bddassist.glue.drafting import prompts
+from bddassist.glue.drafting.body import Body, Statement
 from bddassist.glue.drafting.checks import review
 from bddassist.glue.drafting.composing import compose
 from bddassist.glue.drafting.evidence import Evidence
 from bddassist.glue.drafting.explorer import explore, look_up
-from bddassist.glue.drafting.piece import Body, Statement
 from bddassist.glue.drafting.ranking import Ranking, rank
 from bddassist.glue.drafting.similar import Example, similar_steps
 from bddassist.glue.drafting.site import Site

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from bddassist.glue.code import editing
 from bddassist.glue.code.syntax import dedented, parse, walk
+from bddassist.glue.drafting.body import Body
 from bddassist.glue.drafting.checks import review
-from bddassist.glue.drafting.piece import Body
 from bddassist.glue.drafting.site import Site
 from bddassist.glue.queue import MissingStep
 from bddassist.glue.revision import Revision

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bddassist.english import stems
 from bddassist.glue.code.symbols import Symbol
-from bddassist.glue.names import content_words
 from bddassist.glue.queue import MissingStep, is_stub
 from bddassist.glue.revision import Revision
 from bddassist.glue.wording import NewStep
@@ -26,7 +26,7 @@ class Example:
     @cached_property
     def words(self) -> frozenset[str]:
         parts = self.definition.pattern.parts
-        return frozenset(content_words(" ".join(part for part in parts if isinstance(part, str))))
+        return frozenset(stems(" ".join(part for part in parts if isinstance(part, str))))
 
     @property
     def type(self) -> StepType | None:

@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 
+from bddassist.glue.code.scope import Scope, Variables
 from bddassist.glue.code.symbols import Argument, Import, Symbol
 from bddassist.glue.code.syntax import UNKNOWN, Chain
 from bddassist.glue.queue import MissingStep
@@ -91,6 +92,12 @@ class Site:
             if is_shared and "fixture" in source.text:
                 found |= {each.name: each.type for each in source.module.members if "fixture" in each.marks}
         return found
+
+    def inside(self, function: Symbol) -> tuple[Scope, Variables]:
+        """What names mean in another step's function."""
+        arguments = {each.name: each.type for each in function.arguments}
+        scope = self.resolver.scope(function.file, function.owner)
+        return scope, self.fixtures | arguments | function.body.declared
 
     def knows(self, name: str) -> bool:
         """Whether a name means something here as the file stands."""
