@@ -1,6 +1,5 @@
 """A subprocess with a time limit and bounded output, which leaves no process behind."""
 
-import atexit
 import os
 import secrets
 import shutil
@@ -9,14 +8,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 from typing import IO, Literal
 
-import psutil
-
+from bddassist.running.family import MARK, Family
 from step_index.errors import UserError
 from step_index.folders import cache_folder
 from step_index.project import Project
@@ -24,7 +23,7 @@ from step_index.project import Project
 KEPT_BYTES = 20_000  # of each end of the output
 GRACE_SECONDS = 2  # for the project's clean-up hooks, once interrupted
 POLL_SECONDS = 0.05
-MARK = "BDDASSIST_RUN"
+GUARD = Path(__file__).with_name("family.py")
 SECRETS = ("BDDASSIST_LLM_KEY", "BDDASSIST_SECRET", "BDDASSIST_DEVELOPER_SECRET")  # a step could print them
 
 Stop = Literal["timeout", "cancelled"]
@@ -46,43 +45,56 @@ def execute(
     cancel: threading.Event | None = None,
 ) -> Exit:
     mark, started = secrets.token_hex(16), time.monotonic()
-    try:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env={**environment, MARK: mark},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise UserError(
-            f"{command[0]} could not be started: {error.strerror}.",
-            "Ask a developer to set up the project's Python environment again.",
-        ) from error
-    family = _Family(process.pid, mark)
-    atexit.register(family.end)  # for a run on a daemon thread, which never reaches `finally`
-    assert process.stdout
-    output = _Output(process.stdout)
     stopped: Stop | None = None
-    try:
+    with _started(command, folder, {**environment, MARK: mark}) as (process, family):
+        assert process.stdout
+        output = _Output(process.stdout)
         while not stopped and not _ends_within(process, POLL_SECONDS):
-            family.remember()
+            family.remember(process.pid)
             if cancel is not None and cancel.is_set():
                 stopped = "cancelled"
             elif time.monotonic() - started > time_limit:
                 stopped = "timeout"
-    finally:
-        if process.poll() is None and sys.platform != "win32":
-            process.send_signal(signal.SIGINT)
-            _ends_within(process, GRACE_SECONDS)
-        process.kill()
-        process.wait()
-        family.end()
-        atexit.unregister(family.end)
     return Exit(process.returncode, output.text(), time.monotonic() - started, stopped)
+
+
+@contextmanager
+def _started(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str]
+) -> Iterator[tuple[subprocess.Popen[bytes], Family]]:
+    """The family ends with the block or, should we not live to see that, by the hand of its guard."""
+    guarding = [sys.executable, str(GUARD), environment[MARK]]
+    with ExitStack() as ending:
+        guard = ending.enter_context(subprocess.Popen(guarding, stdin=PIPE, start_new_session=True))
+        ending.callback(guard.kill)
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=DEVNULL,
+                stdout=PIPE,
+                stderr=STDOUT,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise UserError(
+                f"{command[0]} could not be started: {error.strerror}.",
+                "Ask a developer to set up the project's Python environment again.",
+            ) from error
+        family = Family(environment[MARK], process.pid)
+        ending.callback(family.end)
+        ending.callback(_stop, process)
+        yield process, family
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None and sys.platform != "win32":
+        process.send_signal(signal.SIGINT)
+        _ends_within(process, GRACE_SECONDS)
+    process.kill()
+    process.wait()
 
 
 def execute_probe(
@@ -128,32 +140,6 @@ def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
     with suppress(subprocess.TimeoutExpired):
         process.wait(seconds)
     return process.returncode is not None
-
-
-class _Family:
-    """All that a process started. One that detaches itself is still known by the mark it inherits."""
-
-    def __init__(self, pid: int, mark: str) -> None:
-        self._leader = psutil.Process(pid)
-        self._born = self._leader.create_time()
-        self._mark = mark
-        self._seen: set[psutil.Process] = set()
-
-    def remember(self) -> None:
-        with suppress(psutil.Error):
-            self._seen.update(self._leader.children(recursive=True))
-
-    def end(self) -> None:
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._leader.pid, signal.SIGKILL)
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if process in self._seen or self._is_marked(process):
-                    process.kill()
-
-    def _is_marked(self, process: psutil.Process) -> bool:
-        return process.create_time() >= self._born and process.environ().get(MARK) == self._mark
 
 
 class _Output:

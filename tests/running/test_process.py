@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import threading
 
@@ -24,7 +25,7 @@ def python(code, folder, time_limit=60, cancel=None):
 def ends(pid):
     try:
         process = psutil.Process(pid)
-        for _ in range(100):
+        for _ in range(600):
             if process.status() == psutil.STATUS_ZOMBIE or psutil.wait_procs([process], 0.1)[0]:
                 return True
     except psutil.NoSuchProcess:
@@ -36,6 +37,19 @@ def test_a_child_that_detached_itself_does_not_outlive_the_run(tmp_path):
     exit = python(DETACHES, tmp_path)
     assert (exit.status, exit.stopped) == (0, None)
     assert ends(int(exit.output))
+
+
+def test_a_run_ends_when_bddassist_is_killed_outright(tmp_path):
+    runner = "import os, time; print(os.getpid(), file=open('part', 'w'), flush=True); "
+    runner += "os.rename('part', 'pid'); time.sleep(600)"
+    ours = "import os, sys; from bddassist.running.process import execute; "
+    ours += f"execute([sys.executable, '-c', {runner!r}], {str(tmp_path)!r}, os.environ, 600)"
+    with subprocess.Popen([sys.executable, "-c", ours]) as bddassist:
+        while not (tmp_path / "pid").exists():
+            with pytest.raises(subprocess.TimeoutExpired):
+                bddassist.wait(0.05)
+        bddassist.kill()
+    assert ends(int((tmp_path / "pid").read_text()))
 
 
 def test_a_process_that_ignores_the_interrupt_is_killed_at_the_time_limit(tmp_path):
