@@ -15,8 +15,8 @@ from bddassist.running.verdicts import PYTEST_FOUND_NOTHING, judge
 from bddassist.scenarios.checking import check_written
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.feature_file import FeatureFile
+from bddassist.scenarios.homes import host_of
 from bddassist.scenarios.outlines import require_examples
-from bddassist.scenarios.pytest_binding import host_of
 from bddassist.scenarios.saving import default_file, plan_save
 from bddassist.scenarios.writing import to_gherkin
 from step_index.errors import UserError

@@ -27,17 +27,18 @@ class BindingModule:
     def edit(self) -> FileEdit:
         return FileEdit(file=self.file, before=self._before, after=self._text)
 
-    def stands_alone(self) -> bool:
-        """One feature a module is the habit here, and a new module would see the same steps and fixtures."""
+    def binds_one_feature(self) -> bool:
+        return sum(len(call.args) for call in self._calls("scenarios")) <= 1
+
+    def is_bare(self) -> bool:
+        """It has no steps or fixtures of its own, and imports none."""
         statements = self._tree().body
         imports = [ast.unparse(node) for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
         defined = [
             node for node in statements if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign)
         ]
-        return (
-            sum(len(call.args) for call in self._calls("scenarios")) <= 1
-            and all(re.match(r"\w+ (pytest|pytest_bdd|pathlib|os)\b", line) for line in imports)
-            and all(isinstance(node, ast.FunctionDef) and node.name.startswith("test") for node in defined)
+        return all(re.match(r"\w+ (pytest|pytest_bdd|pathlib|os)\b", line) for line in imports) and all(
+            isinstance(node, ast.FunctionDef) and node.name.startswith("test") for node in defined
         )
 
     def retitle(self, old: str, new: str) -> None:
@@ -109,6 +110,6 @@ def identifier(text: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", text.lower())) or "scenarios"
 
 
-def numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name}_{number}" for number in count(2))
+def numbered(name: str, ending: str = "") -> Iterator[str]:
+    yield name + ending
+    yield from (f"{name}_{number}{ending}" for number in count(2))

@@ -11,6 +11,7 @@ from bddassist.scenarios.changes import Change, FileEdit, inside, read_text
 from bddassist.scenarios.checking import check_everywhere
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.feature_file import FeatureFile, Found
+from bddassist.scenarios.homes import home_folder
 from bddassist.scenarios.outlines import require_examples
 from bddassist.scenarios.parts import Frozen
 from bddassist.scenarios.pytest_binding import plan_binding
@@ -82,7 +83,7 @@ def default_file(project: Project, draft: Draft) -> str:
     if same := [feature for feature in project.features if title and feature.name.casefold() == title]:
         return max(same, key=lambda each: surroundings(each, None).story == draft.story).file
     name = _stem(project, draft.feature_title or draft.title or _gist(draft))
-    return _in_project(project, f"{name or 'new_scenarios'}.feature", base=project.features_folder)
+    return _in_project(project, f"{name or 'new_scenarios'}.feature", home_folder(project, draft))
 
 
 def _stem(project: Project, title: str) -> str:
@@ -116,7 +117,9 @@ def _resolved(project: Project, name: str, draft: Draft) -> str:
         return known[0]
     folders = (project.features_folder, *project.feature_folders)
     is_from_root = "/" in name and any((project.root / from_root).is_relative_to(each) for each in folders)
-    file = from_root if from_root and is_from_root else _in_project(project, name, project.features_folder)
+    file = (
+        from_root if from_root and is_from_root else _in_project(project, name, home_folder(project, draft))
+    )
     if not any((project.root / file).is_relative_to(each) for each in folders):
         raise UserError(f"The tests would not find {file}.", "Save it in the folder of the other features.")
     if NOT_IN_FILE_NAMES.search(file):

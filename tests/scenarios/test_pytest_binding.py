@@ -46,3 +46,18 @@ def test_scenarios_bound_one_by_one_follow_a_new_title_and_a_newcomer(tmp_path):
     save(project, open_scenario(project, "tests/features/old.feature", 2).changed(title='Café "x" \\'))
     save(project, drafted("Given a start"), "old")
     assert passing(project) == ['Café "x" \\', "New"]
+
+
+def test_a_feature_of_shared_steps_joins_its_kin_in_a_module_of_its_own(tmp_path):
+    module = "from pytest_bdd import scenarios, then\nscenarios('{}.feature')\n@then('{}')\ndef own(): pass\n"
+    files = {"tests/conftest.py": STEPS + "@given('a zoom')\ndef zoom(): pass\n"}
+    for folder, name, more in (("edit", "crop", ""), ("image", "fit", "    Given a zoom\n")):
+        files[f"tests/{folder}/{name}.feature"] = FEATURE + more
+        files[f"tests/{folder}/test_{name}_bdd.py"] = module.format(name, f"it did {name}")
+    project = project_with(tmp_path, files)
+
+    shared = save(project, drafted("Given a start", "Given a zoom"))
+    assert shared.change.files == ("tests/image/new.feature", "tests/image/test_new_bdd.py")
+    needy = save(project.refreshed(), drafted("Given a start", "Then it did crop"), "cut")
+    assert needy.change.files == ("tests/edit/cut.feature", "tests/edit/test_crop_bdd.py")
+    assert passing(project) == ["New", "New", "Old", "Old"]
