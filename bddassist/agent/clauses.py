@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bddassist.agent.sentences import parsed, quotes_hidden, subject
+from bddassist.agent.sentences import has_verb, parsed, quotes_hidden, subject
 from bddassist.matching.numbers import CARDINAL
 
 # The likeliest first. A keyword stays with the second part.
@@ -18,6 +18,9 @@ _AMOUNT = re.compile(rf"(?i)(?<![\w.])(?:\d[\d.,]*|an?|{'|'.join(CARDINAL)})\s")
 _ARTICLE = re.compile(r"(?i)^an? ")
 _QUOTED = re.compile(r'["“][^"“”]*["”]')
 _STATE = re.compile(r"(?i)(.+ (?:is|are|be) )\w+")  # as in "the door is shut and locked"
+_NAMES = re.compile(r"((?:[A-Z]\w+, )*[A-Z]\w+,? and [A-Z]\w+)(?: both| each| all)? (\w+)(.*)")
+_SINGULAR = {"are": "is", "were": "was", "have": "has"}
+_LISTING = re.compile(r"(?i)\b(?:with|having|whose|using|where|as|of|for)\b")
 _ITEM = re.compile(r"(?i)(?:and\s+)?(.+)")
 
 
@@ -37,6 +40,22 @@ def cuts(text: str, is_condition: bool) -> list[Cut]:
     return [cut for cut in found if cut.left and cut.right]
 
 
+def one_each(text: str) -> list[str]:
+    """Of "Bo and Cy are members", "Bo is members" and "Cy is members". Empty for any other sentence."""
+    found = _NAMES.fullmatch(text)
+    if not found or found[2].endswith("s"):  # "Tom and Jerry is on" has one subject
+        return []
+    verb = _SINGULAR.get(found[2], found[2])
+    return [f"{name} {verb}{found[3]}" for name in re.split(r",? and |, ", found[1])]
+
+
+def lists_an_attribute(cut: Cut) -> bool:
+    """As in "… with key X and value 42", where the second part is no sentence."""
+    item = re.sub(r"(?i)^and\s+", "", cut.right)
+    is_named_value = " " in item and not _AMOUNT.match(item) and not has_verb(item)
+    return is_named_value and bool(_LISTING.search(quotes_hidden(cut.left)))
+
+
 def completions(cut: Cut) -> Iterator[str]:
     """The second part with the words that it shares: of "Bo buys 2 pies and a bun", "Bo buys 1 bun"."""
     found = _ITEM.fullmatch(cut.right)
@@ -51,7 +70,7 @@ def completions(cut: Cut) -> Iterator[str]:
     elif len(item.split()) == 1 and (state := _STATE.fullmatch(cut.left)):
         if parsed(state[1] + item)[-1].pos_ in ("ADJ", "VERB"):
             yield state[1] + item
-    elif found and item != cut.right:
+    elif found and item != cut.right and not subject(item):
         words = parsed(f"{cut.left} {cut.right}")
         verb = next((word for word in words if word.idx > len(cut.left) + found.start(1)), None)
         who = next((word for word in words if word.dep_ in ("nsubj", "nsubjpass")), None)

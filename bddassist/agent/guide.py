@@ -58,11 +58,10 @@ def question_about(pending: Card | Proposal) -> str:
         if nearest_is_plausible(line):
             return f"I found no step that says that. Did you mean “{line.offers[0].text}”?"
         return "I found no step that says that. Try other words, or propose it as a new step."
-    if line.status == "ask":
-        return UNSURE
     if pending.replaces and pending.at is not None:
-        return f"Shall step {pending.at + 1} read like this?"
-    return SURE
+        doubt = "I am not sure of this one. " if line.status == "ask" else ""
+        return f"{doubt}Shall step {pending.at + 1} read like this?"
+    return UNSURE if line.status == "ask" else SURE
 
 
 def suggestions(turn: Turn) -> tuple[Option, ...]:

@@ -26,8 +26,8 @@ def line_of(turn: Turn, wish: Step, match: Match) -> Line:
 def sure_line(turn: Turn, candidate: Candidate, wish: Step | None = None) -> Line:
     """For a step that was picked rather than asked for, so that there is nothing to learn from it."""
     wish = wish or Step(type=candidate.type, text=candidate.text)
-    status = "ask" if candidate.missing else "ready"
-    return Line(wish=wish, status=status, offers=(offer_of(turn, candidate),), amended=True)
+    offer = offer_of(turn, candidate)
+    return Line(wish=wish, status=offer.status, offers=(offer,), amended=True)
 
 
 def offer_of(turn: Turn, candidate: Candidate) -> Offer:

@@ -41,6 +41,11 @@ class Offer(Frozen):
     def missing(self) -> tuple[int, ...]:
         return tuple(index for index, blank in enumerate(self.blanks) if blank.needed)
 
+    @property
+    def status(self) -> Status:
+        """Once the person has chosen this step, only its values can be in doubt."""
+        return "ask" if any(blank.needed or blank.doubtful for blank in self.blanks) else "ready"
+
 
 class Line(Frozen):
     """One requested step. `offers[0]` is on show and the rest are its alternatives.

@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bddassist.agent.guide import listed
-from bddassist.agent.sentences import quotes_hidden
+from bddassist.agent.sentences import quotes_hidden, split_outside_quotes, without_bullet
 from bddassist.matching.request import unquoted
 from bddassist.scenarios.draft import column_key
 from step_index.errors import UserError
 
 _SEPARATOR = re.compile(
-    r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?|\s+(?:and|with|gives?)\s+"
+    r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?"
+    r"|\s+(?:and|with|(?:should )?gives?|giving)\s+"
+)
+_LEAD = re.compile(r"(?i)^(?:[a-z’',]+ ){0,4}(?:example|row|case)s?(?::\s*| (?:with|where|for|are) )")
+_BETWEEN_ROWS = (
+    re.compile(r"\s*[;\n]\s*(?:and\s+)?"),
+    re.compile(r",?\s+and\s+"),
+    re.compile(r",\s+(?:and\s+)?|\s+and\s+"),
 )
 _JOINING = (
     r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
@@ -35,22 +43,32 @@ def rows_named(text: str, rows: Sequence[Sequence[str]]) -> list[int]:
     return [index for index, count in enumerate(counts) if count and count == max(counts)]
 
 
-def read_rows(text: str, columns: Sequence[str]) -> list[tuple[str, ...]]:
-    """Several only where they are plainly alike, as in "pies 3, buns 2" or "pies, 3; buns, 2"."""
-    for separator in (r";\s*", r",\s+(?:and\s+)?|\s+and\s+"):
-        cells = [re.split(r",\s*" if "," in part else r"[\s:=]+", part) for part in re.split(separator, text)]
-        shapes = {tuple(cell[:1].isdigit() for cell in row) for row in cells}
-        is_alike = len(shapes) == 1 and len(cells[0]) == len(columns) > 1 and len(set(*shapes)) == 2
-        if len(cells) > 1 and is_alike and not named_columns(text, columns):
-            return [tuple(map(unquoted, row)) for row in cells]
-    return [tuple(read_row(text, columns).values())]
+def read_rows(text: str, columns: Sequence[str]) -> list[dict[str, str]]:
+    """Several where each part is a whole row, as in "pies 3, buns 2" or "10 minutes raw; 90, burnt"."""
+    text = _LEAD.sub("", text)
+    repeated = [_name(column) for column in columns if len(_name(column).findall(text)) > 1]
+    before_names = [re.compile(rf"(?:,? and|,)? (?={name.pattern})", name.flags) for name in repeated]
+    for separator in (*_BETWEEN_ROWS, *before_names):
+        with suppress(UserError):
+            rows = [read_row(without_bullet(part), columns) for part in split_outside_quotes(text, separator)]
+            if len(rows) > 1 and (
+                repeated or "\n" in text or _are_alike(rows, separator is _BETWEEN_ROWS[0])
+            ):
+                return rows
+    return [read_row(text, columns)]
+
+
+def _are_alike(rows: Sequence[dict[str, str]], are_well_apart: bool) -> bool:
+    """Numbers in the same places tell "pies 3, buns 2" from the one row "red apple, green pear"."""
+    shapes = {tuple(cell[:1].isdigit() for cell in row.values()) for row in rows}
+    return len(shapes) == 1 and (are_well_apart or any(*shapes))
 
 
 def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
     """Values that come with no column's name fill the remaining columns in order."""
     row: dict[str, str] = {}
     unnamed: list[str] = []
-    for piece in _pieces(_TAIL.sub("", text)):
+    for piece in split_outside_quotes(_TAIL.sub("", text), _SEPARATOR):
         hidden = quotes_hidden(piece)
         names = [(found, c) for c in columns if c not in row and (found := _name(c).search(hidden))]
         names.sort(key=lambda each: (each[0].start(), -each[0].end()))
@@ -75,15 +93,9 @@ def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
     return {column: unquoted(row[column]) for column in columns}
 
 
-def _pieces(text: str) -> list[str]:
-    cuts = [edge for found in _SEPARATOR.finditer(quotes_hidden(text)) for edge in found.span()]
-    bounds = [0, *cuts, len(text)]
-    return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True) if start < end]
-
-
 def _name(column: str) -> re.Pattern[str]:
     spelling = "[ _-]".join(map(re.escape, column_key(column).removesuffix("s").split()))
-    return re.compile(rf"(?i)(?<![\w<])<?{spelling}s?>?(?![\w>])")
+    return re.compile(rf"(?<![\w<])<?{spelling}s?>?(?![\w>])", re.IGNORECASE)
 
 
 def _value(text: str) -> str:

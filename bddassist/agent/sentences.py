@@ -12,7 +12,7 @@ from step_index.search import syntax
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-BULLET = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|(?i:AC)[ -]?\d+[.:)]?)\s+(?:\[.\]\s+)?")
+_BULLET = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|(?i:AC)[ -]?\d+[.:)]?)\s+(?:\[.\]\s+)?")
 TYPES: dict[str, StepType] = {type: type for type in STEP_TYPES}
 _KEYWORD = re.compile(
     r"(?i)(?:(?:and|but),?\s+(?=(?:given|when|then)\b))?(given(?:\s+that)?|when|then|and|but)[\s,:]+"
@@ -20,13 +20,18 @@ _KEYWORD = re.compile(
 _ASIDE = re.compile(
     r"(?i)^(?:(?:oh|ah|oops|wait|so|also|plus|first(?:ly| of all)?|next|finally|lastly|afterwards|after that"
     r"|to (?:start|begin) with|at (?:the start|first)|by the way|one more thing|I (?:almost )?forgot)[,:]\s+"
-    r"|I forgot to (?:say|mention|add)(?: that)?[,:]?\s+|oh (?=and )|also (?!known))+"
+    r"|I forgot to (?:say|mention|add)(?: that)?[,:]?\s+|oh (?=and )|also (?!known)"
+    r"|(?:finally|lastly|afterwards) |(?:first|next|after that) (?=(?:the|an?|I|we|there) ))+"
 )
 
 
 def without_asides(text: str) -> str:
     """Of "oh, I forgot: the shop is closed", the step."""
     return _ASIDE.sub("", text) or text
+
+
+def without_bullet(text: str) -> str:
+    return text[bullet.end() :] if (bullet := _BULLET.match(text)) else text.strip()
 
 
 def split_keyword(text: str, language: str = "en") -> tuple[str, str]:
@@ -49,6 +54,15 @@ def quotes_hidden(text: str) -> str:
     return text
 
 
+def split_outside_quotes(text: str, separator: re.Pattern[str]) -> list[str]:
+    edges = [
+        0,
+        *(edge for found in separator.finditer(quotes_hidden(text)) for edge in found.span()),
+        len(text),
+    ]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -56,6 +70,10 @@ def capitalised(text: str) -> str:
 @lru_cache(maxsize=512)
 def parsed(text: str) -> "Doc":
     return syntax.parse(text)
+
+
+def has_verb(text: str) -> bool:
+    return any(token.pos_ in ("VERB", "AUX") and token.tag_ not in ("VBN", "VBG") for token in parsed(text))
 
 
 def subject(text: str) -> str | None:

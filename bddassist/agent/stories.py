@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from bddassist.agent.pending import Heading, Line, Proposal
 from bddassist.agent.requests import exact_line, read_lines
-from bddassist.agent.sentences import BULLET, capitalised
+from bddassist.agent.sentences import capitalised, without_bullet
 from bddassist.agent.turn import Turn
 from bddassist.matching.results import Context
 from bddassist.scenarios.draft import Draft, Section
@@ -118,15 +118,14 @@ def _from_prose(turn: Turn, text: str) -> Proposal | None:
         outline, text = with_story(outline, told["story"]), text[: told.start()] + text[told.end() :]
     _require_few(sum(bool(line.strip()) for line in text.splitlines()))
     for written in text.splitlines():
-        item = written[bullet.end() :] if (bullet := BULLET.match(written)) else written.strip()
+        item = without_bullet(written)
         item = item[label.end() :] if (label := _LABEL.match(item)) else item
         if (heading := _TITLE.fullmatch(item)) and heading["kind"].lower() in ("feature", "title"):
             outline = outline.changed(feature_title=heading["title"])
         elif heading:
             groups.append(_Group(heading["title"]))
         elif re.search(r"\w", item) and not item.startswith("#"):
-            before = tuple((line.step.type, line.step.text) for line in groups[-1].lines)
-            lines = read_lines(turn, item, context=replace(turn.context, steps=before))
+            lines = read_lines(turn, item, context=replace(turn.context, steps=()), after=groups[-1].lines)
             if groups[-1].ends_before(lines):
                 groups.append(_Group())
             groups[-1].lines += lines

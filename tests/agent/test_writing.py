@@ -6,7 +6,9 @@ from bddassist.agent.operations import answers, details, history
 from bddassist.agent.operations.steps import offer
 from bddassist.agent.pending import Card, Proposal
 from bddassist.agent.terminal import pending_lines
+from bddassist.workspace import Workspace
 from tests.agent.conftest import SALE, Tester, features
+from tests.scenarios.projects import project_with
 
 STOCK, BUYING, BILL = SALE
 CLOSED = "Given the shop is closed"
@@ -20,6 +22,7 @@ TIMES = "When the dough bakes for <minutes> minutes\nThen the bread is <state>"
         ('when "Bo" buys 2 pies and returns 3 buns', ['When "Bo" buys 2 pies', 'When "Bo" returns 3 buns']),
         ('when "Bo" buys 2 pies the sale is refused', ['When "Bo" buys 2 pies', "Then the sale is refused"]),
         ('the sale is refused when "Bo" buys 2 pies', ['When "Bo" buys 2 pies', "Then the sale is refused"]),
+        ("when Bo and Cy buy 2 pies", ['When "Bo" buys 2 pies', 'When "Cy" buys 2 pies']),
         ("oh, I forgot, the shop is closed", [CLOSED]),
         ('when "Bo and Cy" buys 2 pies', ['When "Bo and Cy" buys 2 pies']),
     ],
@@ -27,6 +30,28 @@ TIMES = "When the dough bakes for <minutes> minutes\nThen the bread is <state>"
 def test_a_sentence_gives_each_step_that_it_holds(chat, message, steps):
     chat.say(message, "yes")
     assert chat.steps == steps
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["I store a setting with key colour and value 42", "I store the setting with key colour, value 42"],
+)
+def test_a_step_that_lists_its_values_is_one_step(tmp_path, message):
+    steps = """
+        @when('a setting "{key}" is stored as "{value}"')
+        def store(context, key, value): pass
+        @then('the value should be "{value}"')
+        def check(context, value): pass
+    """
+    project_with(tmp_path, {"features/steps/settings.py": steps})
+    chat = Tester(Workspace(tmp_path))
+    chat.say(message)
+    assert isinstance(chat.pending, Card)
+
+
+def test_a_wish_to_test_something_may_hold_the_steps(chat):
+    chat.say('I want to check that when "Bo" buys 2 pies the sale is refused', "yes")
+    assert chat.steps == ['When "Bo" buys 2 pies', "Then the sale is refused"]
 
 
 def test_steps_typed_in_order_wait_together(chat):
@@ -66,6 +91,9 @@ def test_a_late_given_goes_before_the_when(sale):
         (["no, make that 8"], [STOCK, BUYING, "Then the bill is 8 euros"]),
         (["the shop has 20 bagels in stock instead", "yes"], [STOCK.replace("10", "20"), BUYING, BILL]),
         (['change "Ada" to "Bo" in step 2'], [STOCK, BUYING.replace("Ada", "Bo"), BILL]),
+        (["it's Bo, not Ada"], [STOCK, BUYING.replace("Ada", "Bo"), BILL]),
+        (["make the second step 5 bagels", "yes"], [STOCK, BUYING.replace("3", "5"), BILL]),
+        (["remve the last step"], [STOCK, BUYING]),
         (["change all bagels to rolls"], [step.replace("bagels", "rolls") for step in SALE]),
         (["change the bill to 7 euros", "yes"], [STOCK, BUYING, "Then the bill is 7 euros"]),
         (["remove the step about the bill"], [STOCK, BUYING]),
@@ -140,11 +168,30 @@ def test_examples_by_chat_by_paste_and_by_upload(chat):
 
 @pytest.mark.parametrize(
     "words",
-    ["for 90 minutes it should be burnt", "90 minutes -> burnt", "90, burnt", "state=burnt, minutes=90"],
+    [
+        "for 90 minutes it should be burnt",
+        "90 minutes -> burnt",
+        "90, burnt",
+        "state=burnt, minutes=90",
+        "add an example where the dough bakes for 90 minutes and the bread is burnt",
+    ],
 )
 def test_an_example_in_other_words(chat, words):
     chat.say(TIMES, "yes", words)
     assert chat.draft.example_rows == ({"minutes": "90", "state": "burnt"},)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "add examples: 10 raw, 90 burnt",
+        "add two examples: minutes 10 state raw and minutes 90 state burnt",
+        "add these examples:\nminutes 10, state raw\nminutes 90, state burnt",
+    ],
+)
+def test_several_examples_in_one_message(chat, words):
+    chat.say(TIMES, "yes", words)
+    assert chat.draft.examples[0].table[1:] == (("10", "raw"), ("90", "burnt"))
 
 
 def test_acceptance_criteria_become_scenarios_with_what_is_lacking_marked(chat, root):

@@ -7,7 +7,7 @@ from bddassist.agent.events import Call
 from bddassist.agent.offers import candidate_of, offer_of, require_type
 from bddassist.agent.operations import joining
 from bddassist.agent.pending import Blank, Card, Confirmation, Line, Proposal
-from bddassist.agent.requests import read_line
+from bddassist.agent.requests import reread_line
 from bddassist.agent.toolbox import use
 from bddassist.agent.turn import Turn, button
 from bddassist.matching.results import Candidate
@@ -87,21 +87,27 @@ def _with_alternative(turn: Turn, alternative: int, line: int) -> Card | Proposa
     return _with_line(turn, line, _picked(old, alternative))
 
 
+def replace_line(turn: Turn, new: Line, line: int) -> None:
+    present(turn, _with_line(turn, line, new))
+
+
 def set_values(turn: Turn, values: Mapping[int, str], line: int = 0) -> None:
-    present(turn, _with_line(turn, line, _with_values(turn, line_at(turn, line), values)))
+    replace_line(turn, _with_values(turn, line_at(turn, line), values), line)
 
 
-def amend(turn: Turn, candidate: Candidate, line: int = 0) -> None:
+def show(turn: Turn, candidate: Candidate, line: int) -> None:
+    replace_line(turn, _showing(turn, line_at(turn, line), candidate), line)
+
+
+def amend(turn: Turn, candidate: Candidate, line: int) -> None:
     """The person has changed their mind, which says nothing about how well they were understood."""
-    present(
-        turn, _with_line(turn, line, _showing(turn, line_at(turn, line), candidate).changed(amended=True))
-    )
+    replace_line(turn, _showing(turn, line_at(turn, line), candidate).changed(amended=True), line)
 
 
 def reword(turn: Turn, text: str, line: int = 0) -> None:
     old = line_at(turn, line)
-    new = read_line(turn, text, like=old.step, old=candidate_of(turn, old.offer) if old.offer else None)
-    present(turn, _with_line(turn, line, new))
+    new = reread_line(turn, text, old.step, candidate_of(turn, old.offer) if old.offer else None)
+    replace_line(turn, new, line)
 
 
 def retype(turn: Turn, type: StepType, line: int = 0) -> None:
@@ -110,16 +116,14 @@ def retype(turn: Turn, type: StepType, line: int = 0) -> None:
     if old.offer:
         require_type(turn, old.offer.definition, type)
         new = new.changed(offers=(old.offer.changed(type=type), *old.alternatives))
-    present(turn, _with_line(turn, line, new))
+    replace_line(turn, new, line)
 
 
 def attach(
     turn: Turn, table: Sequence[Sequence[str]] = (), doc_string: str | None = None, line: int = 0
 ) -> None:
     old = line_at(turn, line)
-    present(
-        turn, _with_line(turn, line, old.changed(wish=old.wish.changed(table=table, doc_string=doc_string)))
-    )
+    replace_line(turn, old.changed(wish=old.wish.changed(table=table, doc_string=doc_string)), line)
 
 
 def drop_line(turn: Turn, line: int) -> None:
@@ -178,7 +182,7 @@ def _with_line(turn: Turn, index: int, line: Line) -> Card | Proposal:
 def _picked(line: Line, alternative: int) -> Line:
     chosen = line.alternatives[alternative]
     offers = (chosen, *(offer for offer in line.offers if offer != chosen))
-    return line.changed(offers=offers, status="ask" if chosen.missing else "ready", mended=True)
+    return line.changed(offers=offers, status=chosen.status, mended=True)
 
 
 def _with_values(turn: Turn, line: Line, values: Mapping[int, str]) -> Line:
@@ -194,5 +198,5 @@ def _with_values(turn: Turn, line: Line, values: Mapping[int, str]) -> Line:
 
 
 def _showing(turn: Turn, line: Line, candidate: Candidate) -> Line:
-    offers = (offer_of(turn, candidate), *line.offers[1:])
-    return line.changed(offers=offers, status="ask" if candidate.missing else "ready")
+    offer = offer_of(turn, candidate)
+    return line.changed(offers=(offer, *line.offers[1:]), status=offer.status)

@@ -64,11 +64,10 @@ def make_outline(turn: Turn, values: Sequence[str] = ()) -> None:
     turn.say(f"It is an outline now. Give me examples with {guide.listed(draft.placeholders)}, or a table.")
 
 
-def add_example(turn: Turn, values: Mapping[str, str]) -> None:
-    draft = turn.draft.add_example(values)
-    row = draft.example_rows[-1]
+def add_examples(turn: Turn, rows: Sequence[Mapping[str, str]]) -> None:
+    told = "; ".join(guide.listed([f"{name} {value}" for name, value in row.items()]) for row in rows)
     apply_with_examples(
-        turn, draft, f"added the example with {guide.listed([f'{k} {v}' for k, v in row.items()])}"
+        turn, turn.draft.add_example(*rows), f"added the example{'s' * (len(rows) > 1)} with {told}"
     )
 
 

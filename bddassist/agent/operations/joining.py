@@ -6,12 +6,10 @@ from bddassist.agent import guide
 from bddassist.agent.offers import candidate_of
 from bddassist.agent.pending import Card, Heading, Line, Proposal
 from bddassist.agent.turn import Turn, button
-from bddassist.glue.queue import waits_for_code
+from bddassist.glue.progress import marked
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.outlines import example_faults
 from bddassist.scenarios.saved import duplicates_of
-
-IN_PROGRESS = "@wip"
 
 
 def join_card(turn: Turn, card: Card) -> None:
@@ -23,12 +21,12 @@ def join_card(turn: Turn, card: Card) -> None:
     _learn(turn, [card.line])
     turn.wait_for(None)
     change = f"{done} “{guide.sentence(step)}”"
-    turn.change(_marked(turn, draft), change)
+    turn.change(marked(turn.project, draft), change)
     _follow_up(turn, change + ("" if card.section == "steps" else " to the background"), [card.line])
 
 
 def join_proposal(turn: Turn, proposal: Proposal) -> None:
-    drafts = [_marked(turn, draft) for draft in _drafts(turn.draft, proposal)]
+    drafts = [marked(turn.project, draft) for draft in _drafts(turn.draft, proposal)]
     _learn(turn, proposal.lines)
     turn.wait_for(None)
     change = f"added {guide.count(len(proposal.lines), 'step')}"
@@ -38,11 +36,6 @@ def join_proposal(turn: Turn, proposal: Proposal) -> None:
     else:
         turn.change(drafts[0], change)
     _follow_up(turn, change, proposal.lines)
-
-
-def _marked(turn: Turn, draft: Draft) -> Draft:
-    """A scenario that uses a stub cannot pass yet, whoever asked for the stub."""
-    return draft.add_tags(IN_PROGRESS) if waits_for_code(turn.project, draft) else draft
 
 
 def _starts_scenario(headings: Sequence[Heading]) -> bool:

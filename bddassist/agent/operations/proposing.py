@@ -10,9 +10,11 @@ from bddassist.agent.events import Option
 from bddassist.agent.offers import undefined_steps
 from bddassist.agent.operations import answers, joining, steps
 from bddassist.agent.pending import Card, Confirmation, Line, Proposal
-from bddassist.agent.requests import exact_line, next_type
+from bddassist.agent.requests import exact_line
 from bddassist.agent.sentences import TYPES, split_keyword
 from bddassist.agent.turn import Turn, button
+from bddassist.agent.wishes import next_type
+from bddassist.glue.progress import IN_PROGRESS
 from bddassist.glue.wishes import plan_wishes, word_wishes
 from bddassist.glue.wording import NewStep
 from bddassist.scenarios.changes import Change
@@ -131,7 +133,7 @@ def _notes(made: Sequence[NewStep]) -> Iterator[str]:
     if values := [parameter.description for step in made for parameter in step.parameters]:
         yield f"What can vary: {guide.listed(values)}."
     yield from {f"Your comment: {step.comment}" for step in made if step.comment}
-    yield f"Until they have written it, the scenario cannot pass, and is tagged {joining.IN_PROGRESS}."
+    yield f"Until they have written it, the scenario cannot pass, and is tagged {IN_PROGRESS}."
 
 
 @on_confirmation(ACTION)
@@ -151,4 +153,4 @@ def _write(turn: Turn, wish: dict[str, Any], change: dict[str, Any]) -> None:
             turn.wait_for(proposal.changed(lines=lines))
             answers.confirm(turn)
         case None:
-            turn.apply(turn.draft.add_tags(joining.IN_PROGRESS), f"tagged the scenario {joining.IN_PROGRESS}")
+            turn.apply(turn.draft.add_tags(IN_PROGRESS), f"tagged the scenario {IN_PROGRESS}")

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bddassist.agent import guide
 from bddassist.agent.offers import bound, definition_of, require_type, sure_line
 from bddassist.agent.operations.answers import present, waiting_lines
 from bddassist.agent.pending import Card, Line, Proposal
-from bddassist.agent.requests import exact_line, next_type, read_line, read_lines
+from bddassist.agent.requests import exact_line, read_line, read_lines, reread_line
 from bddassist.agent.sentences import split_keyword, without_asides
 from bddassist.agent.stories import read_document
 from bddassist.agent.turn import Turn, button
+from bddassist.agent.wishes import next_type
 from bddassist.matching.numbers import read_number
 from bddassist.matching.results import Candidate
 from bddassist.scenarios.draft import Section
@@ -31,12 +31,12 @@ def request(turn: Turn, text: str, section: Section = "steps", at: int | None = 
         return
     if at is not None:
         neighbour = turn.draft.section(section)[min(at, len(turn.draft.section(section)) - 1)]
-        present(turn, Card(line=read_line(turn, text, near=neighbour.type), section=section, at=at))
+        present(turn, Card(line=read_line(turn, text, neighbour.type), section=section, at=at))
         return
     if section == "steps" and (proposal := _continued(turn, text)):
         present(turn, proposal)
         return
-    lines = read_lines(turn, text, first="given" if section != "steps" else None)
+    lines = read_lines(turn, text, hint="given" if section != "steps" else None)
     _mention_unconfirmed(turn, lines)
     if len(lines) == 1:
         present(turn, Card(line=lines[0], section=section))
@@ -55,9 +55,7 @@ def _continued(turn: Turn, text: str) -> Proposal | None:
     later = STEP_TYPES[STEP_TYPES.index(lines[-1].step.type) + 1 :]
     if keyword not in ("and", "but", *later) and not re.match(r"(?i)also|plus|I forgot", text):
         return None
-    before = (*turn.context.steps, *((line.step.type, line.step.text) for line in lines))
-    more = read_lines(turn, text, context=replace(turn.context, steps=before))
-    return pending.changed(lines=(*lines, *more))
+    return pending.changed(lines=(*lines, *read_lines(turn, text, after=lines)))
 
 
 def _mention_unconfirmed(turn: Turn, new: Sequence[Line]) -> None:
@@ -87,16 +85,19 @@ def edit_step(turn: Turn, index: int, section: Section = "steps") -> None:
     turn.say(f"What should change in step {index + 1}? Give me a new value, or the whole step in new words.")
 
 
-def change_step(turn: Turn, index: int, text: str, section: Section = "steps") -> None:
-    line = read_line(turn, text, like=turn.draft.step(index, section))
-    present(turn, Card(line=line, section=section, at=index, replaces=True))
+def change_step(turn: Turn, index: int, text: str) -> None:
+    step = turn.draft.step(index)
+    present(turn, Card(line=reread_line(turn, text, step, bound(turn, step)), at=index, replaces=True))
 
 
-def change_values(turn: Turn, index: int, candidate: Candidate, section: Section = "steps") -> None:
-    """The step stays the one that was confirmed, so this applies at once."""
-    old = bound(turn, turn.draft.step(index, section))
-    step = turn.draft.step(index, section).changed(text=candidate.text)
-    turn.change(turn.draft.replace_step(index, step, section), f"changed step {index + 1} to “{step.text}”")
+def change_values(turn: Turn, index: int, candidate: Candidate) -> None:
+    """The step stays the one that was confirmed, so this applies at once, unless a value is in doubt."""
+    old, line = bound(turn, turn.draft.step(index)), sure_line(turn, candidate, turn.draft.step(index))
+    if line.status != "ready":
+        present(turn, Card(line=line, at=index, replaces=True))
+        return
+    step = line.step
+    turn.change(turn.draft.replace_step(index, step), f"changed step {index + 1} to “{step.text}”")
     notes = "".join(f" ({value.note})" for value in candidate.values if value.note)
     others = {
         value.text for each in turn.draft.steps if (found := bound(turn, each)) for value in found.values

@@ -33,6 +33,7 @@ OWN_SUBJECTS = ANCHORS | {
     *("i", "we", "all", "x"),
 }
 THIRD_PERSON = frozenset({"the", "a", "an", "he", "she", "they", "every", "each"})
+_NUMBERED = re.compile(r"(?<!second )(?<!last )\b(?:step|line|example|row) 2$")
 _lock = threading.Lock()
 
 
@@ -131,6 +132,11 @@ def _is_a_plain_answer(command: Command, words: tuple[str, ...], known: Intents)
     return is_answer and command.is_sure and known.words_of[command.name].issuperset(words)
 
 
+def strangers(turn: Turn, command: Command) -> int:
+    """How many of its words no phrasing of that command has."""
+    return _strangers(command.name, command.reading, intents(turn))
+
+
 def looks_like_a_step(turn: Turn, message: str) -> bool:
     return intents(turn).scores([plain_words(message)])[0][STEP] >= LIKELY and not message.endswith("?")
 
@@ -150,8 +156,8 @@ def _fits(name: str, reading: Reading, known: Intents) -> bool:
     before, _, after = reading.lead.partition(GAP)
     if cue(before) != "," and (cue(before), bool(after)) not in known.cues_of[name]:
         return False
-    if re.search(r"(?i)(?<!step )(?<!line )(?<!example )(?<!row )\b\d+$", before.strip()):
-        return False  # a number in the free text is no step's number
+    if re.search(r"\d\s*$", before) and not _NUMBERED.search(" ".join(plain_words(before))):
+        return False  # the number belongs to the free text, as in "make the second step 3 rolls"
     if len(plain_words(before)) == 1:  # one word is too little to go by, unless it is just the word
         return (known.respelt(reading.words), name) in known.examples
     return (

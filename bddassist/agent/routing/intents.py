@@ -7,6 +7,7 @@ none of them. It is fitted here and not shipped, so that a new tool or encoder n
 import hashlib
 import io
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -27,6 +28,23 @@ MEANING_SHARE = 0.75
 SHARPNESS = 2.0
 RIDGE = 0.1
 STEM = 4
+# Words of commands that, with a letter lost, are still no other word.
+MUCH_TYPED = (
+    "scenario",
+    "feature",
+    "example",
+    "outline",
+    "background",
+    "propose",
+    "remove",
+    "delete",
+    "change",
+    "replace",
+    "insert",
+    "rename",
+    "save",
+    "undo",
+)
 
 
 class Intents:
@@ -50,6 +68,9 @@ class Intents:
         self.tails = {plain_words(after) for parts in gaps.values() for _, _, after in parts} - {()}
         self._encoder = encoder
         self._shuffled = {_letters(word): word for word in sorted(self.vocabulary) if len(word) > 2}
+        self._slips = {word: word for word in MUCH_TYPED} | {
+            word[:lost] + word[lost + 1 :]: word for word in MUCH_TYPED for lost in range(1, len(word))
+        }
         counts = Counter(feature for words in self._texts for feature in _features(words))
         self._columns = {feature: column for column, feature in enumerate(counts)}
         self._rarity = {feature: math.log(len(self._texts) / count) for feature, count in counts.items()}
@@ -62,8 +83,12 @@ class Intents:
         return [dict(zip(self.names, map(float, row), strict=True)) for row in rows]
 
     def respelt(self, words: Words) -> Words:
-        """Mends swapped letters only: one wrong letter would turn "sale" into "save"."""
-        return tuple(w if w in self.vocabulary else self._shuffled.get(_letters(w), w) for w in words)
+        return tuple(word if word in self.vocabulary else self._mended(word) for word in words)
+
+    def _mended(self, word: str) -> str:
+        """Swapped letters, or one lost or doubled. One wrong letter would turn "sale" into "save"."""
+        single = re.sub(r"(.)\1+", r"\1", word)
+        return self._shuffled.get(_letters(word)) or self._slips.get(word) or self._slips.get(single, word)
 
     def _fitted(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         recipe = (

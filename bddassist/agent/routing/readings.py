@@ -81,7 +81,8 @@ def plain_words(text: str) -> tuple[str, ...]:
 
 def cue(before: str) -> str:
     """The word after which free text starts; "," after any punctuation, as in "no, …" but not "no …"."""
-    return "," if re.search(r"[^\w\s]\s*$", before) else "".join(plain_words(before[-20:])[-1:])
+    word = "," if re.search(r"[^\w\s]\s*$", before) else "".join(plain_words(before[-20:])[-1:])
+    return "the" if word in ("my", "our") else word
 
 
 def readings(message: str, cues: Collection[str], tails: Collection[tuple[str, ...]]) -> list[Reading]:

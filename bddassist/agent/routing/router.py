@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bddassist.agent.events import Call
+from bddassist.agent.offers import bound
 from bddassist.agent.operations.answers import waiting_lines, wanted_blank
 from bddassist.agent.pending import Confirmation, Question
 from bddassist.agent.references import steps_like
@@ -16,16 +17,19 @@ from bddassist.agent.routing.commands import (
     best_command,
     intents,
     looks_like_a_step,
+    strangers,
 )
 from bddassist.agent.routing.readings import Reading, is_question, without_courtesies
 from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword, subject
 from bddassist.agent.stories import is_document
 from bddassist.agent.toolbox import TOOLS
 from bddassist.agent.turn import Turn
+from bddassist.agent.values import amended, mentions
 from bddassist.matching.request import unquoted
 
 ANSWERS = ("confirm", "decline", "correct", "thanks")
-INSTEAD_OF_NO = ("remove_step", "undo", "none_of_these", "pick", "change_step")  # as in "no, the second one"
+# As in "no, the second one".
+INSTEAD_OF_NO = ("remove_step", "undo", "none_of_these", "pick", "change_step", "save")
 # Meaning is a poor guide to negation, and these must never be done against the person's word.
 NOT_IF_NEGATED = ("confirm", "save", "run", "run_all", "discard")
 _NEGATION = re.compile(r"(?i)n[’']t\b|\b(?:not|dont|never|hold off)\b")
@@ -35,8 +39,11 @@ _AGREEING = re.compile(
 )
 _JOINT = re.compile(r"(?i)\s*(?:[,.;!]\s+(?:and\s+)?|\s+and\s+|\n\s*|\s+[-–—]\s+|\s+(?=(?:then|but)\s))")
 _INSTEAD = re.compile(r"(?i)^(?:no|nope)[ ,]+(?=(?:the|it|he|she|they|there|I|we)\b)|,? instead\W*$")
-_EDITING = re.compile(r"(?i)^(?:change|update|correct|fix|make(?! sure))\b|\b(?:instead of|rather than)\b")
+_EDITING = re.compile(
+    r"(?i)^(?:change|update|correct|fix|make(?! sure))\b|\b(?:instead of|rather than|(?<=, )not)\b"
+)
 _NAMED = re.compile(r"(?i).*\b(?:one|test|case|scenario|it),? (?:called|named|(?:en)?titled):? (.+?)\.?")
+YES = frozenset({"yes", "y", "yeah", "yep", "yup", "ok", "okay", "sure", "confirm"})
 MOST_JOINTS = 4
 BEYOND_DOUBT = 0.75
 
@@ -65,9 +72,17 @@ def route(turn: Turn, message: str) -> Route:
     if command and command.name == "correct" and _is_an_order(turn, command.reading.text):
         return route(turn, command.reading.text)
     answer = None if is_question(message) and message.endswith("?") else _answer(turn, message)
-    if command and (command.is_sure or not answer or command.name == "correct"):
+    if command and (not answer or command.name == "correct" or _is_no_answer(turn, command)):
         return Route(_call(turn, command))
     return Route(answer) if answer else _no_command(turn, message)
+
+
+def _is_no_answer(turn: Turn, command: Command) -> bool:
+    """Any name or adjective is a little like some command, so one that is asked for needs no quotes."""
+    words = set(command.reading.words)
+    if command.name == "confirm" and not words & (ANCHORS | YES):
+        return False  # there is nothing to confirm yet, so "done" or "good" is the answer
+    return command.is_sure and (bool(words & ANCHORS) or not strangers(turn, command))
 
 
 def _is_an_order(turn: Turn, text: str) -> bool:
@@ -84,6 +99,8 @@ def _no_command(turn: Turn, message: str) -> Route:
     status = turn.match(message).status
     if status == "missing" and not turn.draft.steps and (named := _NAMED.fullmatch(message)):
         return Route(Call(tool="new_scenario", arguments={"title": unquoted(named[1])}))
+    if status != "ready" and _names_an_old_value(turn, message):
+        return Route(_correction(message))
     if (index := _step_to_edit(turn, message)) is not None:
         return Route(Call(tool="change_step", arguments={"step": f"step {index + 1}", "text": message}))
     if _INSTEAD.search(message) and (turn.draft.steps or waiting_lines(turn)):
@@ -94,6 +111,15 @@ def _no_command(turn: Turn, message: str) -> Route:
     if is_step or (status == "ask" and not message.endswith("?")):
         return Route(_step(message), is_sure=is_step)
     return _not_understood(message)
+
+
+def _names_an_old_value(turn: Turn, message: str) -> bool:
+    """As "it's Bo, not Eli" and "set the minutes to 15" do."""
+    plain = without_courtesies(message)
+    if not re.search(r"(?i)^(?:change|set|swap|replace) |,? not |^[A-Z]\w+ should be (?-i:[A-Z])", plain):
+        return False
+    olds = filter(None, (bound(turn, step) for step in turn.draft.steps))
+    return not turn.pending and any(mentions(plain, old) and amended(turn, old, plain) for old in olds)
 
 
 def _step_to_edit(turn: Turn, message: str) -> int | None:
@@ -135,10 +161,11 @@ def _call(turn: Turn, command: Command) -> Call:
 
 def _is_a_plain_yes(turn: Turn, command: Command) -> bool:
     """Any odd word is a little like a yes. A step can be undone, so it takes less than a write or a run."""
-    known = intents(turn)
-    words = known.respelt(command.reading.words)
-    familiar = sum(word in known.words_of["confirm"] for word in words)
-    is_familiar = familiar * 2 >= len(words)
+    words = intents(turn).respelt(command.reading.words)
+    unknown = strangers(turn, command)
+    is_familiar = unknown * 2 <= len(words) and (
+        not unknown or not ANCHORS.intersection(words) or command.is_sure
+    )
     if isinstance(turn.pending, Confirmation):
         return command.score >= (SURE if is_familiar else BEYOND_DOUBT)
     return is_familiar or command.is_sure

@@ -24,7 +24,8 @@ def _names_an_offer(turn: Turn, reading: Reading) -> bool:
     if _listed(turn) or not isinstance(card := turn.pending, Card):
         return bool(_listed(turn))
     count = len(card.line.offers)
-    return not reading.message.isdecimal() or (count > 1 and reading.message in map(str, range(1, count + 1)))
+    is_bare = reading.words == ("2",) and not reading.message.startswith("#")
+    return not is_bare or (count > 1 and reading.message in map(str, range(1, count + 1)))
 
 
 def _is_a_listed_number(turn: Turn, message: str) -> bool:

@@ -1,20 +1,20 @@
 """Corrections in passing, and answers to "which value?"."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 
 from bddassist.agent.offers import bound, candidate_of
-from bddassist.agent.operations import answers, steps
+from bddassist.agent.operations import answers, steps, supplying
 from bddassist.agent.pending import Card
 from bddassist.agent.references import steps_like
 from bddassist.agent.routing.readings import Reading
-from bddassist.agent.sentences import split_keyword, subject
+from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword, subject
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
+from bddassist.agent.values import amended, lone_number, mentions, with_doubts
 from bddassist.matching.numbers import MENTION
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Candidate
-from step_index.errors import UserError
 
 LONGEST_BARE_VALUE = 3  # words; more, with nothing to mark them as a value, are a new request
 _SECOND_THOUGHT = re.compile(
@@ -47,6 +47,8 @@ def _may_correct(turn: Turn, reading: Reading) -> bool:
 @tool(applies=_may_correct)
 def correct(turn: Turn, message: str, text: str = "") -> None:
     """Correct a value in the step just proposed or added, as in "make that 6"."""
+    if text not in quotes_hidden(message) and text in message and unquoted(text) == text:
+        text = f'"{text}"'  # routing takes the quotes off, and they are what marks a value
     if text and _is_whole_step(turn, text):
         _restate(turn, text)
         return
@@ -56,8 +58,14 @@ def correct(turn: Turn, message: str, text: str = "") -> None:
     lines = answers.waiting_lines(turn)
     incomplete = next((index for index, line in enumerate(lines) if line.missing), None)
     if incomplete is not None and text:
-        _fill(turn, incomplete, message, text)
-    elif not _amend(turn, message, text):
+        supplying.supply(turn, incomplete, message, text)
+    elif found := next(_amendments(turn, message, text), None):
+        index, new = found
+        if lines:
+            answers.amend(turn, new, index)
+        else:
+            steps.change_values(turn, index, new)
+    else:
         turn.wait_for(asked)
         if text == message and " " in text:
             steps.request(turn, text)
@@ -67,6 +75,15 @@ def correct(turn: Turn, message: str, text: str = "") -> None:
             )
         else:
             steps.edit_step(turn, len(turn.draft.steps) - 1)
+
+
+def _is_whole_step(turn: Turn, text: str) -> bool:
+    if split_keyword(text)[0] in TYPES:
+        return True
+    if answers.wanted_blank(turn) or len(text.split()) < 3 or unquoted(text) != text:
+        return False
+    status = turn.match(text).status
+    return status == "ready" or (status == "ask" and subject(text) not in (None, "it", "that", "i", "there"))
 
 
 def _restate(turn: Turn, text: str) -> None:
@@ -82,91 +99,22 @@ def _restate(turn: Turn, text: str) -> None:
         steps.request(turn, f"also {text}" if lines else text)
 
 
-def _is_whole_step(turn: Turn, text: str) -> bool:
-    incomplete = next((line for line in answers.waiting_lines(turn) if line.missing), None)
-    if split_keyword(text)[0] in ("given", "when", "then"):
-        return True
-    if len(text.split()) < 3 or unquoted(text) != text:
-        return False
-    match = turn.match(text)
-    if match.status == "missing":
-        return False
-    is_same = incomplete is not None and match.candidates[0].definition.id == incomplete.offers[0].definition
-    is_sentence = subject(text) not in (None, "it", "that", "i")
-    return (match.status == "ready" and (is_same or incomplete is None)) or (is_sentence and not is_same)
-
-
-def _fill(turn: Turn, index: int, message: str, text: str) -> None:
-    line = answers.line_at(turn, index)
-    if text != message and _corrects_a_given_value(turn, index, message):
-        return
-    parts = re.split(r",\s+(?:and\s+)?|\s+and\s+", text)
-    if len(line.missing) > 1:
-        if len(parts) == len(line.missing):
-            with suppress(UserError):
-                answers.set_values(turn, dict(zip(line.missing, map(unquoted, parts), strict=True)), index)
-                return
-        if len(text.split()) > 1 and _fills(turn, index, message):
-            return
-    label = re.escape(line.offers[0].blanks[line.missing[0]].label)
-    value = unquoted(
-        re.sub(rf"(?i)^(?:the )?{label}\s*(?:is|are|should be|[:=])\s*|(?<=[\w\"”])\.$", "", text)
-    )
-    try:
-        answers.set_values(turn, {line.missing[0]: value}, index)
-    except UserError:
-        if _fills(turn, index, message):
-            return
-        if not subject(text) and (" " not in text or turn.match(text).status == "missing"):
-            raise
-        steps.request(turn, text)
-
-
-def _corrects_a_given_value(turn: Turn, index: int, message: str) -> bool:
-    """ "No, make that 6" is about the number that is there, even while a name is being asked for."""
-    old = candidate_of(turn, answers.line_at(turn, index).offers[0])
-    new = turn.workspace.matcher.amend(old, message)
-    if new is None or new.missing != old.missing or not re.match(r"(?i)no|actually|sorry|oops|wait", message):
-        return False
-    answers.amend(turn, new, index)
-    return True
-
-
-def _fills(turn: Turn, index: int, message: str) -> bool:
-    old = candidate_of(turn, answers.line_at(turn, index).offers[0])
-    new = turn.workspace.matcher.amend(old, message)
-    if new is None or len(new.missing) >= len(old.missing):
-        return False
-    answers.amend(turn, new, index)
-    return True
-
-
-def _amend(turn: Turn, message: str, text: str) -> bool:
-    """Of the steps that can take the correction, one whose old value is named wins; else the latest."""
+def _amendments(turn: Turn, message: str, text: str) -> Iterator[tuple[int, Candidate]]:
+    """The steps that can take the correction: first one whose old value is named, then the latest."""
     lines = answers.waiting_lines(turn)
-    olds = (
-        [candidate_of(turn, line.offer) if line.offer else None for line in lines]
-        if lines
-        else [bound(turn, step) for step in turn.draft.steps]
-    )
-    ranked = sorted(((_mentions(message, old), index) for index, old in enumerate(olds) if old), reverse=True)
-    for _, index in ranked:
-        old = olds[index]
-        assert old
-        is_value = text and (text != message or len(text.split()) <= LONGEST_BARE_VALUE)
-        for wording in dict.fromkeys([message, f"make that {text}" if is_value else message]):
-            new = turn.workspace.matcher.amend(old, wording)
-            if new and new.text != old.text:
-                if lines:
-                    answers.amend(turn, new, index)
-                else:
-                    steps.change_values(turn, index, new)
-                return True
-    return False
-
-
-def _mentions(message: str, candidate: Candidate) -> int:
-    names = [slot.name for slot in candidate.definition.pattern.slots] + [
-        each.text for each in candidate.values
+    olds = [line.offer and candidate_of(turn, line.offer) for line in lines] or [
+        bound(turn, step) for step in turn.draft.steps
     ]
-    return sum(bool(name and re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", message)) for name in names)
+    known = [(index, old) for index, old in enumerate(olds) if old]
+    is_value = text and (text != message or len(text.split()) <= LONGEST_BARE_VALUE)
+    remarks = [message, f"make that {text}"] if is_value else [message]
+    if number := lone_number(text or message):
+        remarks = [number, f"make that {number}"]
+    for index, old in sorted(known, key=lambda each: (mentions(message, each[1]), each[0]), reverse=True):
+        for remark in remarks:
+            if (new := amended(turn, old, remark)) and new.text != old.text:
+                # With no "make it" or "I meant", any stray word would pass for a new value.
+                yield (
+                    index,
+                    with_doubts(turn, old, new, message, short=0) if text == message != remark else new,
+                )

@@ -3,8 +3,9 @@
 import re
 
 from bddassist.agent import stories
-from bddassist.agent.operations import details
-from bddassist.agent.routing.readings import Reading
+from bddassist.agent.operations import details, steps
+from bddassist.agent.requests import read_lines
+from bddassist.agent.routing.readings import Reading, plain_words
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 
@@ -12,6 +13,12 @@ _NOT_TAGS = frozenset(
     {"a", "an", "the", "and", "as", "with", "tag", "tags", "test", "scenario", "it", "too", "also"}
 )
 _TESTING = frozenset({"test", "testing", "check", "verify", "sure"})  # with steps in the draft, one more
+
+
+def _holds_steps(turn: Turn, text: str) -> bool:
+    """ "I want to check that …" may go on with the very steps."""
+    lines = read_lines(turn, text)
+    return all(line.offer for line in lines) and (len(lines) > 1 or lines[0].status == "ready")
 
 
 def _of_the_feature(turn: Turn, reading: Reading) -> bool:
@@ -40,9 +47,11 @@ def set_feature_title(turn: Turn, text: str = "") -> None:
     applies=lambda turn, reading: not turn.draft.steps or not _TESTING.intersection(reading.words),
     claims=lambda turn, message: stories.is_story(message) and not re.search(r"[.!]\s+\S", message),
 )
-def set_story(turn: Turn, text: str = "") -> None:
+def set_story(turn: Turn, text: str = "", step: str = "") -> None:
     """Note the user story of the feature."""
-    if text:
+    if text and _TESTING.intersection(plain_words(step)) and _holds_steps(turn, text):
+        steps.request(turn, text)
+    elif text:
         details.set_story(turn, text)
     else:
         turn.ask("What is the story? For instance: as a …, I want …, so that …", "set_story")

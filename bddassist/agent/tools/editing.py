@@ -11,6 +11,7 @@ from bddassist.agent.routing.readings import GAP, Reading
 from bddassist.agent.sentences import TYPES
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
+from bddassist.agent.values import amended
 from step_index.errors import UserError
 
 _POINTS = frozenset(
@@ -52,7 +53,7 @@ def change_step(turn: Turn, step: str, text: str = "") -> None:
 
 def _amend(turn: Turn, index: int, words: str) -> None:
     old = bound(turn, turn.draft.step(index))
-    if old and (new := turn.workspace.matcher.amend(old, words)):
+    if old and (new := amended(turn, old, words)):
         steps.change_values(turn, index, new)
     else:
         steps.change_step(turn, index, words)

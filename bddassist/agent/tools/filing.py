@@ -25,7 +25,10 @@ _SCENARIO_WORDS = frozenset(
 @tool()
 def new_scenario(turn: Turn, title: str = "") -> None:
     """Start a new, empty scenario."""
-    files.new_scenario(turn, unquoted(re.sub(r"(?i)^(?:and )?(?:call|name|title)(?: it|:) ", "", title)))
+    files.new_scenario(
+        turn,
+        unquoted(re.sub(r"(?i)^(?:and |(?:we|I)[’']ll |let[’']s )?(?:call|name|title)(?: it|:) ", "", title)),
+    )
 
 
 def _names_a_file(turn: Turn, reading: Reading) -> bool:

@@ -35,7 +35,9 @@ def forget(turn: Turn, message: str, text: str = "") -> None:
         known = [known[place] for place in places if 0 <= place < len(known)]
     if known:
         notes = [f"“{each.request}” means “{each.step}”" for each in known]
-        ask_first(turn, "Shall I forget this?", "Forget", notes=notes, ids=[each.id for each in known])
+        ask_first(
+            turn, "forget", "Shall I forget this?", "Forget", notes=notes, ids=[each.id for each in known]
+        )
     else:
         turn.say("I have learned nothing like that.")
 

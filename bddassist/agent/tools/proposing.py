@@ -23,7 +23,7 @@ _TO_BE_MADE = (
 )
 _ABOUT_A_STEP = re.compile(
     rf"(?=.*\b(?:steps?|stubs?|prototypes?)\b).*\b(?:{_TO_BE_MADE}|new)\b"
-    r"|(?:propose|stub)(?: (?:it|this|that|them))?$"
+    r"|(?:propose|stub)(?: (?:it|this|that|them))?$|ask the dev\w+ for$"
 )
 _ASKING = (
     "a an the i we our you me us it this that there is are do does not no none such of these those them they "

@@ -1,8 +1,9 @@
 """Outlines and their examples, data tables, and blocks of text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import dropwhile
 
 from bddassist.agent import references, rows
 from bddassist.agent.offers import bound
@@ -17,11 +18,14 @@ from bddassist.scenarios.tables import looks_like_table, read_table
 from step_index.errors import UserError
 
 _NO_NEW_ROW = re.compile(
-    r"(?i)[\n|]|\b(?:remove|delete|drop|change|replace|edit|update|fix|step|scenario|columns?)\b|<\w+>$"
+    r"(?i)\||\b(?:remove|delete|drop|change|replace|edit|update|fix|step|scenario|columns?)\b|<\w+>$"
 )
-_BARE_ROW = re.compile(r"(?=.*\d)[\w.-]+(?:[,;] [\w.-]+)+")
+_BARE_ROW = re.compile(r"(?=.*\d)[\w.-]+(?:(?:[,;]| and) [\w.-]+)+")
 # The last value may go without its column's name, as in "with 90 minutes it's burnt".
-_OUTCOME = re.compile(r"(?i)\d.*(?:,|[-=]>|→|\bgives|\bit(?:[’']s| is| (?:should|will) be| comes out)) \S+$")
+_OUTCOME = re.compile(
+    r"(?i)\d.*(?:,|[-=]>|→|\bgiv(?:es?|ing)"
+    r"|\b(?:it|the \w+)(?:[’']s| is| (?:should|will) be| comes out)) \S+$"
+)
 
 
 @tool()
@@ -34,14 +38,14 @@ def make_outline(turn: Turn, text: str = "") -> None:
 def _is_a_row(turn: Turn, message: str) -> bool:
     """Words that give every column a value are an example, however they begin."""
     columns = turn.draft.placeholders
-    if len(columns) < 2 or _NO_NEW_ROW.search(message):
+    if len(columns) < 2 or _NO_NEW_ROW.search(message) or _is_a_grid(turn, message):
         return False
     unnamed = len(columns) - len(rows.named_columns(message, columns))
     is_bare = bool(_BARE_ROW.fullmatch(message)) and not turn.pending
     if unnamed > bool(_OUTCOME.search(message)) and not is_bare:
         return False
     try:
-        row = rows.read_row(message, columns)
+        row, *_ = rows.read_rows(message, columns)
     except UserError:
         return False
     return split_keyword(message)[0] not in TYPES and not any(value in columns for value in row.values())
@@ -59,7 +63,7 @@ def _has_rows(turn: Turn, reading: Reading) -> bool:
 @tool(applies=_has_rows, claims=_is_a_row)
 def add_example(turn: Turn, text: str = "") -> None:
     """Add one row of example values to the outline, as in "minutes 10, state raw"."""
-    if "\n" in text or text.startswith("|"):
+    if text.startswith("|") or _is_a_grid(turn, text):
         add_table(turn, text)
         return
     index = details.step_for_table(turn)
@@ -69,29 +73,36 @@ def add_example(turn: Turn, text: str = "") -> None:
     if not text:
         turn.ask(f"Which values? I need: {', '.join(columns)}.", "add_example")
     elif index is None:
-        details.add_example(turn, _example(turn, text, columns))
+        details.add_examples(turn, [_example(turn, row) for row in rows.read_rows(text, columns)])
     else:
         table = turn.draft.step(index).table or (columns,)
-        steps.set_table(turn, index, (*table, *rows.read_rows(text, columns)))
+        steps.set_table(turn, index, (*table, *_cells(text, columns)))
 
 
-def _example(turn: Turn, text: str, columns: Sequence[str]) -> dict[str, str]:
-    return {
-        name: _as_the_step_takes_it(turn, name, value) for name, value in rows.read_row(text, columns).items()
-    }
+def _is_a_grid(turn: Turn, text: str) -> bool:
+    """Lines that each name their columns are rows in words, and not cells under a header."""
+    return "\n" in text and not rows.named_columns(text.rpartition("\n")[2], turn.draft.placeholders)
+
+
+def _cells(text: str, columns: Sequence[str]) -> list[tuple[str, ...]]:
+    return [tuple(row.values()) for row in rows.read_rows(text, columns)]
+
+
+def _example(turn: Turn, row: Mapping[str, str]) -> dict[str, str]:
+    return {column: _as_the_step_takes_it(turn, column, value) for column, value in row.items()}
 
 
 def _as_the_step_takes_it(turn: Turn, column: str, value: str) -> str:
-    """Number words and other units are understood here as they are in a step."""
-    for step in turn.draft.steps:
-        candidate = bound(turn, step) if column in step.placeholders else None
-        for index, each in enumerate(candidate.values if candidate else ()):
-            if candidate and each.text == f"<{column}>":
-                with suppress(UserError):  # the check of the whole row says what is wrong with it
-                    return (
-                        turn.workspace.matcher.with_values(candidate, {index: value}).values[index].text
-                        or value
-                    )
+    """Number words and other units are understood here as they are in a step, and so are its own words."""
+    step = next((step for step in turn.draft.steps if column in step.placeholders), None)
+    candidate = bound(turn, step) if step else None
+    texts = [each.text for each in candidate.values] if candidate else []
+    if candidate is None or f"<{column}>" not in texts:
+        return value
+    slot, lead = texts.index(f"<{column}>"), candidate.text.partition(f"<{column}>")[0].lower().split()
+    own = " ".join(dropwhile(lambda word: word.lower() in lead, value.split(" "))) or value
+    with suppress(UserError):  # the check of the whole row says what is wrong with it
+        return turn.workspace.matcher.with_values(candidate, {slot: own}).values[slot].text or own
     return value
 
 
@@ -134,7 +145,7 @@ def remove_example(turn: Turn, message: str, text: str = "") -> None:
 def change_example(turn: Turn, step: str, text: str = "") -> None:
     [index, *_] = references.places(step, len(turn.draft.example_rows)) or [len(turn.draft.example_rows) - 1]
     columns = rows.named_columns(text, turn.draft.placeholders) or turn.draft.placeholders
-    details.change_example(turn, index, _example(turn, text, columns))
+    details.change_example(turn, index, _example(turn, rows.read_row(text, columns)))
 
 
 def _is_a_table(turn: Turn, message: str) -> bool:
@@ -165,7 +176,7 @@ def add_table(turn: Turn, text: str = "") -> None:
     elif {column_key(cell) for cell in table[0]} == set(map(column_key, columns)):
         turn.ask("And the rows?", "add_table")
     else:
-        _append(turn, (columns, *rows.read_rows(text, columns)))
+        _append(turn, (columns, *_cells(text, columns)))
 
 
 def _append(turn: Turn, table: tuple[tuple[str, ...], ...]) -> None:
