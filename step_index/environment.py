@@ -6,7 +6,6 @@ import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import metadata
 from pathlib import Path
 
 from step_index.configuration import Settings
@@ -30,15 +29,17 @@ class Environment:
         return (*self.site_packages, *added)
 
     def version(self, package: str) -> tuple[int, ...] | None:
-        return next((numbers_of(found.version) for found in self._distributions(name=package)), None)
+        """From the name of its record, since importlib.metadata is slow to import."""
+        pattern = f"{package.replace('-', '_')}-*-info"
+        records = (record for folder in self.site_packages for record in folder.glob(pattern))
+        return next((numbers_of(record.name) for record in records), None)
 
     def pytest_plugins(self) -> Iterator[str]:
-        for distribution in self._distributions():
+        from importlib import metadata
+
+        for distribution in metadata.distributions(path=[str(folder) for folder in self.site_packages]):
             if "[pytest11]" in (distribution.read_text("entry_points.txt") or ""):
                 yield from (point.module for point in distribution.entry_points.select(group="pytest11"))
-
-    def _distributions(self, name: str | None = None) -> Iterator[metadata.Distribution]:
-        yield from metadata.distributions(name=name, path=[str(folder) for folder in self.site_packages])
 
 
 def find_environment(root: Path, settings: Settings) -> Environment:

@@ -1,5 +1,6 @@
 """Every step line of a project's features, with the suite that runs it."""
 
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,8 +12,6 @@ from step_index.features import Feature, FeatureError, Run, Step, keywords, pars
 from step_index.files import Files
 from step_index.model import Binding, Definition, Runner, Usage
 from step_index.suite import Suite
-
-_BOM = b"\xef\xbb\xbf"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +28,8 @@ class Line:
 
     def usage(self) -> Usage:
         step = self.step
-        doc_string = step.doc_string.content if step.doc_string else None
-        values = self.binding.values
-        return Usage(
-            step.type,
-            step.text,
-            values,
-            self.file,
-            step.line,
-            self.tags,
-            self.scenario,
-            step.cells or None,
-            doc_string,
-        )
+        place = (self.file, step.line, self.tags, self.scenario)
+        return Usage(step.type, step.text, self.binding.values, *place, step.cells or None, step.text_block)
 
 
 def read_feature(files: Files, path: Path, runner: Runner, suite: Suite) -> tuple[Feature, list[Run]] | None:
@@ -65,7 +53,7 @@ def read_feature(files: Files, path: Path, runner: Runner, suite: Suite) -> tupl
 
 def _refusals(feature: Feature, data: bytes, suite: Suite) -> Iterator[Problem]:
     """What parses, but stops the runner."""
-    if data.startswith(_BOM) and feature.runner != "cucumber-jvm":
+    if data.startswith(BOM_UTF8) and feature.runner != "cucumber-jvm":
         cause = f"The file starts with a byte order mark, which {feature.runner} cannot read."
         yield Problem(feature.file, 1, cause, "Save it as UTF-8 without BOM.")
     if feature.runner == "pytest-bdd":
@@ -125,7 +113,7 @@ def _most_fitting(suites: Sequence[Suite], run: Run, binder: Binder) -> Suite:
 def _as_matched(step: Step, suite: Suite) -> Step:
     if not (step.table or step.doc_string or suite.joins_lines):
         return step
-    text = suite.matched_text(step.text, step.cells, step.doc_string and step.doc_string.content)
+    text = suite.matched_text(step.text, step.cells, step.text_block)
     return Step(step.keyword, step.type, text, step.line) if suite.joins_lines else replace(step, text=text)
 
 

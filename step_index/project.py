@@ -40,6 +40,8 @@ def collection_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # these two make the new objects count as old, which spares them the next scan too
+        gc.unfreeze()
         if was_enabled:
             gc.enable()
 

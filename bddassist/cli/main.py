@@ -1,6 +1,8 @@
 """Chooses the command. Only that command's module is imported, which keeps every start quick."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -51,6 +53,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes to files and pipes in a legacy encoding
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # or Python looks through every object once more before it ends
     try:
         status: int = options.run(options)
     except UserError as error:

@@ -3,12 +3,14 @@
 import logging
 from typing import Any
 
-from behave import i18n, parser
+from behave import i18n, model_core, parser
 
 from step_index.features import faults, sections
 from step_index.features.document import Background, Examples, Feature, Row, Rule, Scenario, Step, Table
 
 logging.getLogger("behave").addHandler(logging.NullHandler())  # or its warnings go to our standard error
+# behave works out the file's relative path anew for every line, which is half the time of parsing.
+model_core.make_relpath_if_possible = lambda file, _: file
 
 
 def parse(text: str, file: str, language: str) -> Feature | None:

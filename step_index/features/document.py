@@ -57,6 +57,10 @@ class Step:
         return self.table.cells if self.table else ()
 
     @property
+    def text_block(self) -> str | None:
+        return self.doc_string.content if self.doc_string else None
+
+    @property
     def last_line(self) -> int:
         return max([self.line, *(part.last_line for part in (self.table, self.doc_string) if part)])
 

@@ -19,6 +19,7 @@ Declared = Kind | tuple[str, ...] | None  # what a parameter's type in the code 
 
 MOST_WORDINGS_TRIED = 64
 LONGEST_TAME_LINE = 200
+_IGNORES_CASE = re.IGNORECASE.value  # a plain number is ten times as quick to test
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,9 @@ class Pattern:
             return None
 
     def bind_or_time_out(self, text: str) -> Values | None:
-        if self._only_line is not None:  # compiling is the main cost of reading a project
-            return () if text == self._only_line else None
         match: re.Match[str] | regex.Match[str] | None
-        if self.tame and len(text) <= LONGEST_TAME_LINE:
-            match = self._compiled_quickly.fullmatch(text)
+        if self.tame and len(text) <= LONGEST_TAME_LINE and "İ" not in text:  # its lower case is longer
+            match = self._match_quickly(text)
         else:
             attempt = self._compiled.fullmatch if self.whole_line else self._compiled.match
             match = attempt(text, timeout=MATCH_SECONDS)
@@ -189,16 +188,23 @@ class Pattern:
     def _compiled(self) -> regex.Pattern[str]:
         return regex.compile(self._capturing_expression, self.flags, cache_pattern=False)
 
-    @cached_property
-    def _compiled_quickly(self) -> re.Pattern[str]:
-        """`re` compiles three times as fast as `regex`, but has no time limit."""
-        return re.compile(self.expression, self.flags & (re.IGNORECASE | re.DOTALL))
+    def _match_quickly(self, text: str) -> re.Match[str] | None:
+        head, middle, tail = self._ends_and_middle
+        folded = text.lower() if middle.flags & _IGNORES_CASE else text
+        if not (folded.startswith(head) and folded.endswith(tail, len(head))):
+            return None
+        return middle.fullmatch(text, len(head), len(text) - len(tail))
 
     @cached_property
-    def _only_line(self) -> str | None:
-        is_plain = self.syntax != "regex" and not self.fields and not self.flags & regex.IGNORECASE
-        texts = tree.all_texts(self._tree) if is_plain else None
-        return texts[0] if texts and len(texts) == 1 else None
+    def _ends_and_middle(self) -> tuple[str, re.Pattern[str], str]:
+        """Compiling is the main cost of reading a project, and many patterns differ only in their ends.
+
+        `re` compiles three times as fast as `regex`, but has no time limit.
+        """
+        head, middle, tail = tree.literal_ends(self.expression)
+        if self.flags & _IGNORES_CASE:
+            head, tail = head.lower(), tail.lower()
+        return head, re.compile(middle, self.flags & (re.IGNORECASE | re.DOTALL)), tail
 
     @cached_property
     def _tree(self) -> tree.Group:

@@ -1,9 +1,9 @@
-"""The structure of a regular expression, as far as wording needs it. Matching never uses this."""
+"""The structure of a regular expression, as far as wording and the shortcuts of matching need it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 
 MOST_CHOICES = 200
 MOST_CHOICES_IN_A_CLASS = 4
@@ -204,3 +204,21 @@ def required_words(root: Group, *, ends_line: bool) -> list[str]:
         return []
     text = "".join(node.text if isinstance(node, Text) else "\0" for node in root.options[0])
     return [word for word in (text if ends_line else text + "\0").split() if "\0" not in word]
+
+
+def literal_ends(source: str) -> tuple[str, str, str]:
+    """The plain text that it begins with, the rest, and the text that it ends with. No | may be outermost."""
+    tokens = list(_TOKEN.finditer(source))
+
+    def is_literal(token: re.Match[str]) -> bool:
+        return token.lastgroup in ("text", "escaped", "silent")
+
+    def text_of(literals: list[re.Match[str]]) -> str:
+        return "".join(token["text"] or token["escaped"] or "" for token in literals)
+
+    head = list(takewhile(is_literal, tokens))
+    if head and tokens[len(head) :] and tokens[len(head)]["repeat"]:
+        head.pop()
+    rest = tokens[len(head) :]
+    tail = [] if "(?=" in source else list(takewhile(is_literal, reversed(rest)))[::-1]
+    return text_of(head), "".join(token[0] for token in rest[: len(rest) - len(tail)]), text_of(tail)

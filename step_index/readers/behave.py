@@ -12,8 +12,7 @@ from step_index.configuration import Settings, read_section
 from step_index.environment import Environment
 from step_index.files import Files
 from step_index.readers.behave_loading import BehaveLoader
-from step_index.readers.python.registering import defines_steps
-from step_index.readers.python.sources import Sources, outline
+from step_index.readers.python.sources import Sources, defines_steps, runners_in
 from step_index.suite import Reading, Suite, common_folder
 
 STRICT_SINCE = (1, 2, 7)  # about capitals and colons
@@ -34,10 +33,10 @@ class _Layout:
 
 
 def is_used(files: Files) -> bool:
-    outlines = ((path, outline(files, path)) for path in files.ending(".py"))
+    imported = ((path, runners_in(files, path)) for path in files.ending(".py"))
     return any(
-        "behave" in facts.runners or (path.parent.name == "steps" and "pytest_bdd" not in facts.runners)
-        for path, facts in outlines
+        "behave" in runners or (path.parent.name == "steps" and "pytest_bdd" not in runners)
+        for path, runners in imported
     )
 
 

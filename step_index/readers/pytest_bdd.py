@@ -16,7 +16,7 @@ from step_index.model import Definition
 from step_index.pins import pin_of
 from step_index.readers.pytest_bdd_loading import PytestBddLoader, bound_in, steps_in
 from step_index.readers.python.operations import spread
-from step_index.readers.python.sources import NAMES_STEPS, Sources, outline
+from step_index.readers.python.sources import NAMES_STEPS, Sources, defines_steps, outline, runners_in
 from step_index.readers.python.values import Module, is_plain
 from step_index.suite import Gap, Reading, Suite, common_folder
 
@@ -32,7 +32,7 @@ _CONFIGURATIONS = (
 
 
 def is_used(files: Files) -> bool:
-    return any("pytest_bdd" in outline(files, path).runners for path in files.ending(".py"))
+    return any("pytest_bdd" in runners_in(files, path) for path in files.ending(".py"))
 
 
 def read(files: Files, settings: Settings, environment: Environment) -> Reading:
@@ -48,7 +48,7 @@ def read(files: Files, settings: Settings, environment: Environment) -> Reading:
     sessions = [
         _Session(files, settings, environment, root, configured.get(root, {}), paths)
         for root, paths in by_root.items()
-        if any("pytest_bdd" in outline(files, path).runners for path in paths)
+        if any("pytest_bdd" in runners_in(files, path) for path in paths)
     ] or [_Session(files, settings, environment, files.root, {}, [])]
     suites = [suite for session in sessions for suite in session.suites()]
     bound = {path for suite in suites for path in suite.features}
@@ -202,8 +202,7 @@ class _Session:
     def stray_steps(self) -> list[Definition]:
         """Every step of the session's files, seen or not."""
         problems, gaps = dict(self.files.problems), list(self.loader.gaps)
-        paths = [path for path in self._paths if outline(self.files, path).has_decorators]
-        modules = [self._load(path) for path in paths if "pytest_bdd" in outline(self.files, path).runners]
+        modules = [self._load(path) for path in self._paths if defines_steps(self.files, path, "pytest_bdd")]
         self.files.problems, self.loader.gaps[:] = problems, gaps
         return _visible(modules)[0]
 
@@ -251,7 +250,7 @@ def _visible(scopes: Sequence[Module]) -> tuple[list[Definition], list[Gap]]:
 
 
 def _binds_features(files: Files, path: Path) -> bool:
-    imports = outline(files, path).imports
+    imports = outline(files, path).imports if runners_in(files, path) else ()
     return "pytest_bdd.scenarios" in imports or "pytest_bdd.scenario" in imports
 
 

@@ -1,6 +1,7 @@
 """Values to text and back, for every syntax, with the runners' own libraries as the referee."""
 
 import re
+from dataclasses import replace
 
 import parse
 import pytest
@@ -127,7 +128,7 @@ REGEX_PIECES = (
     r"++ {2} {0} {1,2} {,} { } {e} ^ $ # \" ' \N{BULLET} \Q \E"
 )
 OTHER_PIECES = (
-    r"a b s {} {a} {a:d} {:w} {:^} {:>3} {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
+    r"a b s {} {a} {a:d} {:w} {:^} {:>3} {:2} {:f} {float} A {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
     r"{ } {{ }} ( ) / \ : \" ."
 )
 
@@ -168,6 +169,8 @@ def assert_refused_or_works(source, syntax, java, lines):
     for line in [*lines, pattern.show(guesses), pattern.render(guesses) or ""]:
         values = pattern.bind(line)
         assert bool(PatternIndex([pattern]).matches(line, remember=False)) == (values is not None)
+        for each in (pattern, replace(pattern, flags=pattern.flags | re.IGNORECASE)):
+            assert each.bind(line) == replace(each, tame=False).bind(line)
         if not java and syntax == "regex":
             assert (values is not None) == (re.fullmatch(source, line) is not None)
         if values is not None and (again := pattern.render(values)) is not None:
@@ -179,6 +182,8 @@ FINDS = [
     ("(?s)(?x)a b # c", "regex", False, "ab"),
     ("a{,} b", "regex", False, " b"),
     ("^s{e}$", "regex", True, "x"),
+    ("on {a:2} s", "parse", False, "on  ab s"),
+    ("a{}a", "parse", False, "a"),
 ]
 
 

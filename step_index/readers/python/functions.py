@@ -1,6 +1,8 @@
 """What a step function's own code tells about it."""
 
 import ast
+import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 from step_index.patterns.pattern import Declared
@@ -32,16 +34,16 @@ def facts_of(node: FunctionNode, lines: list[str], *, has_context: bool, bound: 
         table, text = "datatable", "docstring"
     first_line = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
     source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-    takes_table = table in source and _needs(node, table) if has_context else table in names
+    nodes = list(ast.walk(node)) if re.search(rf"\b(?:{table}|{text})\b", source) else []
     comment, heading = doc_and_heading(_comment_above(lines, first_line))
     return Facts(
         parameters=tuple(argument.arg for argument in arguments),
         declared=tuple(_declared(argument.annotation) for argument in arguments),
         doc="" if isinstance(node, ast.Lambda) else ast.get_docstring(node) or comment,
         heading=heading,
-        takes_table=takes_table,
-        table_columns=_columns(node, table) if table in source else (),
-        takes_doc_string=text in source and _needs(node, text) if has_context else text in names,
+        takes_table=_needs(nodes, table) if has_context else table in names,
+        table_columns=_columns(nodes, table),
+        takes_doc_string=_needs(nodes, text) if has_context else text in names,
         first_line=first_line,
     )
 
@@ -62,34 +64,38 @@ def _comment_above(lines: list[str], first_line: int) -> list[str]:
     return lines[start : first_line - 1]
 
 
-def _mentions(node: ast.AST, name: str) -> bool:
-    return any(isinstance(n, ast.Attribute | ast.Name) and ast.unparse(n) == name for n in ast.walk(node))
+def _dotted(node: ast.AST) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{_dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
 
 
-def _needs(node: FunctionNode, name: str) -> bool:
+def _mentions(node: ast.AST, names: Container[str]) -> bool:
+    return any(_dotted(inner) in names for inner in ast.walk(node))
+
+
+def _needs(nodes: list[ast.AST], name: str) -> bool:
     """It reads the attachment, and never asks whether there is one."""
-    tests = [n.test for n in ast.walk(node) if isinstance(n, ast.If | ast.IfExp)]
-    tests += [n.values[0] for n in ast.walk(node) if isinstance(n, ast.BoolOp)]
+    tests = [n.test for n in nodes if isinstance(n, ast.If | ast.IfExp)]
+    tests += [n.values[0] for n in nodes if isinstance(n, ast.BoolOp)]
     questions = (name, f"not {name}", f"{name} is None", f"{name} is not None")
-    reads = (n for n in ast.walk(node) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Load))
-    return any(ast.unparse(n) == name for n in reads) and not any(ast.unparse(t) in questions for t in tests)
+    reads = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Load))
+    return name in map(_dotted, reads) and not any(ast.unparse(test) in questions for test in tests)
 
 
-def _columns(node: FunctionNode, table: str) -> tuple[str, ...]:
+def _columns(nodes: list[ast.AST], table: str) -> tuple[str, ...]:
     """The keys by which rows of the table are read."""
     rows = {table}
-    for inner in ast.walk(node):
-        if isinstance(inner, ast.For | ast.comprehension) and any(
-            _mentions(inner.iter, name) for name in rows
-        ):
-            rows |= {n.id for n in ast.walk(inner.target) if isinstance(n, ast.Name)}
-        elif isinstance(inner, ast.Assign) and _mentions(inner.value, table):
-            rows |= {target.id for target in inner.targets if isinstance(target, ast.Name)}
+    for node in nodes:
+        if isinstance(node, ast.For | ast.comprehension) and _mentions(node.iter, rows):
+            rows |= {n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)}
+        elif isinstance(node, ast.Assign) and _mentions(node.value, [table]):
+            rows |= {target.id for target in node.targets if isinstance(target, ast.Name)}
     found = []
-    for inner in ast.walk(node):
-        match inner:
+    for node in nodes:
+        match node:
             case ast.Subscript(row, ast.Constant(str(key)), ast.Load()) | ast.Call(
                 ast.Attribute(row, "get"), [ast.Constant(str(key)), *_]
             ) if ast.unparse(row).split("[")[0].removesuffix(".rows") in rows:
-                found.append((inner.lineno, inner.col_offset, key))
+                found.append((node.lineno, node.col_offset, key))
     return tuple(dict.fromkeys(key for _, _, key in sorted(found)))

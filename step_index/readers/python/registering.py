@@ -7,14 +7,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from step_index.files import Files
 from step_index.model import Definition, StepType
 from step_index.patterns import Pattern, PatternError, Syntax, compile_pattern
 from step_index.patterns.pattern import Declared
 from step_index.patterns.syntaxes import ANYTHING, Anchors
 from step_index.readers.python.evaluator import Evaluator
 from step_index.readers.python.functions import Facts, facts_of
-from step_index.readers.python.sources import Sources, outline
+from step_index.readers.python.sources import Sources
 from step_index.readers.python.values import HOLE, Function, Module, Partial, underlying_function
 from step_index.suite import Gap, definition_id
 
@@ -41,7 +40,6 @@ class Registrar(Evaluator):
         super().__init__(sources)
         self.files = sources.files
         self._name = cache(self.files.name)
-        self._is_installed = cache(sources.is_installed)
         self._lines_of_twins: dict[str, list[int]] = {}
 
     def define(self, type: StepType | None, wanted: Wanted, target: Any) -> Definition | Gap | None:
@@ -80,7 +78,7 @@ class Registrar(Evaluator):
             last_line=(function.node.end_lineno if function else None) or line,
             parameters=facts.parameters,
             written_as=type,
-            installed=self._is_installed(path),
+            installed=self.sources.is_installed(path),
             certain=certain and not self.doubt,
         )
 
@@ -154,11 +152,6 @@ class Registrar(Evaluator):
             module = Module(name, path)
             self.modules.setdefault(name, module)
         return self.execute(module)
-
-
-def defines_steps(files: Files, path: Path, runner: str) -> bool:
-    facts = outline(files, path)
-    return facts.has_decorators and runner in facts.runners
 
 
 def _lines_and_room(data: bytes) -> tuple[list[str], dict[tuple[int, int, int], Facts]]:

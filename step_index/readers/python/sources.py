@@ -5,7 +5,9 @@ import os
 import re
 import sys
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +27,6 @@ _IMPORT = re.compile(
 class Outline(NamedTuple):
     """What a look at a file's text tells."""
 
-    runners: frozenset[str]
     has_decorators: bool
     loads_modules: bool
     imports: tuple[str, ...]
@@ -36,23 +37,31 @@ class Found(NamedTuple):
     folders: list[Path]
 
 
+def runners_in(files: Files, path: Path) -> frozenset[str]:
+    """Those that it imports. Apart from the outline, since this is asked of every file."""
+    return files.parsed(path, "runners", _runners, glance=True) or frozenset()
+
+
 def outline(files: Files, path: Path) -> Outline:
-    return files.parsed(path, "outline", _outline, glance=True) or Outline(frozenset(), False, False, ())
+    return files.parsed(path, "outline", _outline, glance=True) or Outline(False, False, ())
+
+
+def _runners(data: bytes) -> frozenset[str]:
+    names = _RUNNER.findall(data.removeprefix(BOM_UTF8)) if b"behave" in data or b"pytest_bdd" in data else []
+    return frozenset(name.decode() for name in names)
 
 
 def _outline(data: bytes) -> Outline:
-    data = data.removeprefix(b"\xef\xbb\xbf")
+    data = data.removeprefix(BOM_UTF8)
     imports = []
     for package, names in _IMPORT.findall(data):
         prefix = package.decode() + "." * (package[-1:] not in (b"", b"."))
         imports += [prefix + name.decode() for name in re.findall(rb"(?:^|[(,])[\s\\]*([\w.*]+)", names)]
-    runners = _RUNNER.findall(data) if b"behave" in data or b"pytest_bdd" in data else []
-    return Outline(
-        frozenset(name.decode() for name in runners),
-        bool(_DECORATOR.search(data)),
-        bool(_LOADER.search(data)),
-        tuple(imports),
-    )
+    return Outline(bool(_DECORATOR.search(data)), bool(_LOADER.search(data)), tuple(imports))
+
+
+def defines_steps(files: Files, path: Path, runner: str) -> bool:
+    return runner in runners_in(files, path) and outline(files, path).has_decorators
 
 
 class Sources:
@@ -62,6 +71,8 @@ class Sources:
         self._environment = environment
         self._listings: dict[Path, frozenset[str]] = {}
         self._barren: set[Path] = set()
+        self._find_in, self._find_on_path = cache(self._search), cache(self._search_path)
+        self.is_installed = cache(self._is_installed)
         # The packages of a repository with several, as if each were installed.
         homes = [path.parent for path in files.ending("pyproject.toml", "setup.py")]
         self._packages = [folder for home in homes for folder in (home / "src", home)]
@@ -76,12 +87,17 @@ class Sources:
 
     def find(self, name: str, folders: Sequence[Path] | None = None) -> Found | None:
         """One part of a dotted name, within a package's folders or else on the search path."""
-        if folders is None:
-            if name in sys.stdlib_module_names:
-                return None
-            entries = (entry for entry in self.search_path if isinstance(entry, str | Path))
-            own = [Path(os.path.normpath(self.files.root / entry)) for entry in entries]
-            folders = [*own, *self._environment.search_path, *self._packages]
+        if folders is not None:
+            return self._find_in(name, tuple(folders))
+        if name in sys.stdlib_module_names:
+            return None
+        return self._find_on_path(name, tuple(e for e in self.search_path if isinstance(e, str | Path)))
+
+    def _search_path(self, name: str, entries: tuple[str | Path, ...]) -> Found | None:
+        own = [Path(os.path.normpath(self.files.root / entry)) for entry in entries]
+        return self._search(name, [*own, *self._environment.search_path, *self._packages])
+
+    def _search(self, name: str, folders: Sequence[Path]) -> Found | None:
         portions = []
         for folder in folders:
             names = self._listing(folder)
@@ -97,7 +113,7 @@ class Sources:
         listings = map(self._listing, self._environment.site_packages)
         return any(entry.startswith(f"{name}.") for listing in listings for entry in listing)
 
-    def is_installed(self, path: Path) -> bool:
+    def _is_installed(self, path: Path) -> bool:
         return "site-packages" in path.parts or not path.is_relative_to(self.files.root)
 
     def leads_to_steps(self, path: Path) -> bool:
@@ -112,7 +128,7 @@ class Sources:
                 installed += 1
             elif facts.has_decorators or (facts.loads_modules and NAMES_STEPS.search(self.files.name(file))):
                 return True
-            if facts.runners:
+            if runners_in(self.files, file):
                 return True
             for imported in {found for name in facts.imports for found in self._files_of(name, file)} - seen:
                 seen.add(imported)
