@@ -63,7 +63,7 @@ def measure(workspace, case, missing, model, ablations):
 
 def soundness(drafts, missing):
     """Judged on the files as they would be written."""
-    project, edits = drafts.revision.project, drafts.change.edits
+    project, edits = drafts.revision.project, drafts.revision.change.edits
     lines = [(place.type, place.text, place.file) for place in missing.places]
     return {
         "parses": bool(edits) and not any(parse(e.after, language_of(e.file)).has_error for e in edits),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from bddassist.cli.loading import load_model
 from bddassist.cli.notices import printable, report_interpreter, report_problems, tell
 from bddassist.cli.options import add_llm_option
-from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_steps
+from bddassist.glue.drafting.drafts import Drafts, StepDraft, draft_steps
 from bddassist.glue.drafting.graph import Means
 from bddassist.glue.queue import missing_steps, named, together
 from bddassist.glue.revision import Revision
@@ -56,11 +56,7 @@ def run(options: Namespace) -> int:
         print(json.dumps(_as_json(drafts, result) | {"written": is_written}))
     elif wanted:
         print(printable("\n".join(_lines(drafts, result))))
-        tell(
-            "Written."
-            if is_written
-            else "Nothing was written." + " Add --write to accept." * (not options.write)
-        )
+        tell(_ending(drafts, result, is_written))
     else:
         tell("No step is missing.")
     is_done = is_written and not drafts.refused and all(step.body for step in drafts.steps)
@@ -71,12 +67,24 @@ def _lines(drafts: Drafts, result: Run | None) -> Iterator[str]:
     yield drafts.change.diff
     for step in drafts.steps:
         yield step.missing.title
-        yield f"  {LABELS[step.author]}"
+        yield f"  {step.label}"
         yield from (f"  Source: {name} ({place})" for name, place in step.sources)
         yield from (f"  Doubt: {doubt}" for doubt in step.doubts)
     yield from map(str, drafts.refused)
     if result:
         yield f"\nOn a copy of the project:\n{describe(result)}"
+
+
+def _ending(drafts: Drafts, result: Run | None, is_written: bool) -> str:
+    if is_written:
+        return f"Written to {', '.join(drafts.change.files)}."
+    if not drafts.change.edits:
+        return "There is nothing to write."
+    if result and not result.passed:
+        return (
+            "Nothing was written, since it has not passed. To accept it as it is, use --write without --run."
+        )
+    return "Nothing was written. Add --write to accept."
 
 
 def _as_json(drafts: Drafts, result: Run | None) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Which file a new step belongs in: beside the steps of its scenarios, and beside those that read alike."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
@@ -35,7 +36,11 @@ def homes(project: Project, missing: MissingStep, likeness: Mapping[Definition, 
             d.file for d in suite.definitions if not d.installed and not d.file.startswith(("/", ".."))
         }
     )
-    files = [file for file, count in seen_by.items() if count == max(seen_by.values())]
+    files = [
+        file
+        for file, count in seen_by.items()
+        if count == max(seen_by.values()) and _is_editable(project, file)
+    ]
     company: dict[str, float] = defaultdict(float)
     for definition, weight in neighbours(project, missing).items():
         company[definition.file] += weight
@@ -75,6 +80,11 @@ def _suites(project: Project, missing: MissingStep) -> list[Suite]:
     if not features and project.runner == "pytest-bdd":
         return project.suites
     return list(dict.fromkeys(project.suite(file) for file in features)) or [project.suite()]
+
+
+def _is_editable(project: Project, file: str) -> bool:
+    """Not if it is in another encoding than UTF-8, or has line ends that tree-sitter does not count."""
+    return not re.search("\ufffd|\r(?!\n)", project.source(file))
 
 
 def _shares(scores: Mapping[str, float], files: list[str]) -> dict[str, float]:

@@ -5,12 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from bddassist.glue.code.codebase import Codebase
+from bddassist.glue.code.codebase import source_at
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.wording import NewStep, joined, word_step
-from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.parts import Step
-from bddassist.scenarios.templates import bind
 from step_index.errors import UserError
 from step_index.features import Run, runs
 from step_index.model import Definition, StepType
@@ -72,19 +70,17 @@ def is_pending(statement: str) -> bool:
     return bool(_PENDING.match(statement))
 
 
-def waits_for_code(project: Project, draft: Draft) -> bool:
-    """Whether one of its steps is a stub."""
-    row = draft.example_rows[0] if draft.example_rows else {}
-    found = filter(None, (bind(project, draft, step.filled(row)).definition for step in draft.all_steps))
-    suspects = [each for each in found if _PENDING.search(project.source(each.file))]
-    return any(is_stub(Codebase(project).function_at(each.file, each.line)) for each in suspects)
+def stub_of(project: Project, definition: Definition) -> Symbol | None:
+    """Its function, if that has no code yet."""
+    source = None if definition.installed else source_at(project, definition.file)
+    function = source.function_at(definition.line) if source and _PENDING.search(source.text) else None
+    return function if is_stub(function) else None
 
 
 def stubs(project: Project) -> Iterator[MissingStep]:
-    codebase = Codebase(project)
     functions: dict[Symbol, list[Definition]] = defaultdict(list)
     for definition in project.definitions:
-        if (function := codebase.function_at(definition.file, definition.line)) and is_stub(function):
+        if function := stub_of(project, definition):
             functions[function].append(definition)
     for definitions in functions.values():
         usages = [usage for definition in definitions for usage in project.usages(definition)]
@@ -120,13 +116,15 @@ def places_of(
     files = {file for file, _, _ in lines}
     for feature in (feature for feature in project.features if feature.file in files):
         written = {step.line: step.text for step in feature.all_steps()}
+        matched = project.suite(feature.file).matched_text
         for run in runs(feature):
             steps = (*run.background, *run.steps)
+            texts = tuple((step.type, matched(step.text, step.cells, step.text_block)) for step in steps)
             for at, step in enumerate(steps):
-                if (feature.file, step.line, step.text) not in lines:
+                if (feature.file, step.line, texts[at][1]) not in lines:
                     continue
                 place = Place(
-                    tuple((each.type, each.text) for each in steps),
+                    texts,
                     at,
                     run.scenario.name,
                     feature.name,
@@ -135,11 +133,10 @@ def places_of(
                     step.line,
                     run.scenario.line,
                 )
-                table = step.table.cells if step.table else ()
-                doc_string = step.doc_string.content if step.doc_string else None
+                text = matched(written[step.line], step.cells, step.text_block).partition("\n")[0]
                 yield (
                     place,
-                    Step(type=step.type, text=written[step.line], table=table, doc_string=doc_string),
+                    Step(type=step.type, text=text, table=step.cells, doc_string=step.text_block),
                     _row(run),
                 )
 

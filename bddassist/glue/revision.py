@@ -1,7 +1,7 @@
 """A project with some edits that are not written yet."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bddassist.glue.code.codebase import Codebase
 from bddassist.glue.code.scope import Resolver
@@ -21,9 +21,7 @@ class Revision:
     @cached_property
     def project(self) -> Project:
         """As the runner would see it with the edits."""
-        return (
-            self.base.with_files({edit.file: edit.after for edit in self.edits}) if self.edits else self.base
-        )
+        return _edited(self.base, self.edits) if self.edits else self.base
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -42,3 +40,9 @@ class Revision:
         before = edits[file].before if file in edits else self.text(file)
         edits[file] = FileEdit(file=file, before=before, after=text)
         return Revision(self.base, tuple(edits.values()))
+
+
+@lru_cache(maxsize=8)
+def _edited(base: Project, edits: tuple[FileEdit, ...]) -> Project:
+    """Drafting arrives at the same edits several times, and reading a large project takes a while."""
+    return base.with_files({edit.file: edit.after for edit in edits})

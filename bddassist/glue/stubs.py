@@ -54,7 +54,7 @@ def with_stubs(
         tried, made = revision, []
         try:
             for step in steps:
-                places = tuple(place for place in missing.places if place.text in step.lines)
+                places = tuple(p for p in missing.places if p.text.partition("\n")[0] in step.lines)
                 tried, stub = _with_stub(tried, MissingStep(step, places), files)
                 made.append(stub)
             return tried, made

@@ -52,7 +52,7 @@ def run_on_copy(drafts: Drafts) -> Run:
         manual = run_saved(project, targets)
         return manual.changed(summary=f"Accept the code first. {manual.summary}")
     with copy_of(project.root) as root:
-        drafts.change.apply(root)
+        drafts.revision.change.apply(root)  # the code alone: without its tag, a scenario may move up
         copy = read_project(root)
         copy.interpreter = project.interpreter  # its environment was not copied
         return run_saved(copy, targets)

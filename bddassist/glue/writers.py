@@ -9,6 +9,7 @@ from functools import cached_property
 from bddassist.glue.code import editing
 from bddassist.glue.code.codebase import CONTEXT_NAMES, Source
 from bddassist.glue.code.symbols import Argument, Symbol
+from bddassist.glue.code.syntax import language_of
 from bddassist.glue.names import camel_case, java_string, python_escaped, python_string, unused, variable_name
 from bddassist.glue.patterns import write_pattern
 from bddassist.glue.wording import NewStep
@@ -26,7 +27,10 @@ class Writer(ABC):
         self.file = file
         self.source = source
         self.peers = peers
-        self.indent = editing.indent_unit(source)
+
+    @cached_property
+    def indent(self) -> str:
+        return editing.indent_unit(self.source, language_of(self.file))
 
     @cached_property
     def module(self) -> Symbol:

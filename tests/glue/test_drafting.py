@@ -94,6 +94,40 @@ def test_a_step_unlike_all_others_is_not_passed_off_as_sure(kettle):
     assert not step.body or "only a starting point" in step.doubts[0]
 
 
+def test_the_words_that_the_code_ignores_are_told(kettle):
+    [step] = drafted(kettle("Then the kettle is whistling")).steps
+    assert "I see nothing in the code for “whistling”." in step.doubts
+
+
+def test_a_step_whose_code_is_emptied_stays_a_stub(kettle):
+    root = kettle("When I pour 2 cups", "Then the kettle has 3 cups")
+    drafted(root).edited(1, " \n").change.apply(root)
+    [left] = missing_steps(Workspace(root).project)
+    assert left.stub.pattern.source == "the kettle has {cups:d} cups"
+
+
+def test_a_scenario_loses_its_tag_with_its_last_missing_step(make):
+    text = "Feature: F\r\n"
+    for tags, line in [("@wip", "pour 2 cups"), ("@wip", "descale it"), ("@slow @wip", "pour 1 cups")]:
+        text += f"  {tags}\r\n  Scenario: {line}\r\n    When I pour 3 cups\r\n    And I {line}\r\n"
+    text += "  @wip\r\n  Scenario: Another's work\r\n    When I heat it to 5 degrees\r\n"
+    root = make(KETTLE | {"features/new.feature": text})
+    drafts = drafted(root).edited(1, "")
+    assert len(try_out(drafts, repairs=False).run.scenarios) == 3
+    drafts.change.apply(root)
+    expected = text.replace("  @wip\r\n", "", 1).replace("@slow @wip", "@slow")
+    assert (root / "features/new.feature").read_bytes() == expected.encode()
+
+
+def test_a_file_that_cannot_be_edited_still_lends_its_code(kettle):
+    root = kettle("When I pour 2 cups")
+    steps = root / "features/steps/tea.py"
+    steps.write_bytes("# coding: latin-1\n# thé\n".encode("latin-1") + steps.read_bytes())
+    drafts = drafted(root)
+    assert drafts.change.files == ("features/steps/new_steps.py",)
+    assert drafts.steps[0].code == "context.kettle.pour(cups)"
+
+
 def test_pytest_bdd_code_gets_its_fixtures_and_gives_its_own(make):
     lines = "Given a travel kettle", "When I pour 2 cups"
     drafts = drafted(make(KETTLE_PYTEST | {"tests/new.feature": scenario(*lines)}))
@@ -167,7 +201,7 @@ def test_edited_code_gets_its_imports_but_must_parse_and_check(kettle):
     for code in ("pass", "assert True", "context.kettle.pour(cups)", "# assert cups\nprint(cups)"):
         with pytest.raises(UserError, match=CHECKS_NOTHING):
             drafts.edited(0, code)
-    for code in ("assert (", ""):
+    for code in ("assert (", "# later"):
         with pytest.raises(UserError, match="The code is"):
             drafts.edited(0, code)
 

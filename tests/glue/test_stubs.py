@@ -100,7 +100,8 @@ def test_pytest_bdd_gives_awkward_lines_and_tables_to_stubs_that_fail(make, runn
 @pytest.mark.skipif(not shutil.which("javac"), reason="no JDK")
 @pytest.mark.parametrize("pattern", ["a start", "^a start$"])
 def test_java_stubs_compile_and_bind(make, pattern):
-    steps = "package shop;\n\nimport io.cucumber.java.en.Given;\n\npublic class Steps {\n"
+    steps = "/* Licence:\n * free */\npackage shop;\n\nimport io.cucumber.java.en.Given;\n\n"
+    steps += "public class Steps {\n"
     steps += f'\t@Given("{pattern}")\n\tpublic void aStart() {{\n\t}}\n}}\n'
     root = make(
         {
@@ -110,7 +111,7 @@ def test_java_stubs_compile_and_bind(make, pattern):
         }
     )
     assert len(missing_steps(stubbed(root, COMMENT))) == len(AWKWARD)
-    assert "\n    " not in (root / "src/test/java/shop/Steps.java").read_text("utf-8")
+    assert (root / "src/test/java/shop/Steps.java").read_text("utf-8").count("\n ") == 1
     make(JAVA_API)
     subprocess.run(["javac", "-encoding", "utf8", "-d", root / "out", *root.rglob("*.java")], check=True)
 
@@ -125,7 +126,8 @@ def test_a_stub_is_narrowed_until_it_takes_no_other_steps_line(make):
 
 @pytest.mark.parametrize("start", ["", "\ufeff"])
 def test_a_file_keeps_its_bytes_and_its_style(make, start):
-    old = start + "from behave import *\r\n\r\n" + "@given('{}')\r\ndef step_impl(ctx):\r\n\tpass\r\n" * 2
+    old = start + '"""Usage:\r\n  behave"""\r\nfrom behave import *\r\n\r\n'
+    old += "@given('{}')\r\ndef step_impl(ctx):\r\n\tpass\r\n" * 2
     old = old.format("one", "two").rstrip()
     root = make({"features/f.feature": feature("Given one", "Then 3 are left"), "features/steps/s.py": old})
     stubbed(root)
@@ -136,14 +138,20 @@ def test_a_file_keeps_its_bytes_and_its_style(make, start):
     )
 
 
-def test_a_file_in_another_encoding_is_left_alone(make):
+@pytest.mark.parametrize(("encoding", "line_end"), [("latin-1", "\n"), ("utf-8", "\r")])
+def test_a_file_in_another_encoding_or_with_old_line_ends_is_left_alone(make, encoding, line_end):
     root = make({"features/f.feature": feature("Given one", "Then two"), "features/steps/s.py": ""})
-    old = "# coding: latin-1\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n".encode(
-        "latin-1"
-    )
+    text = f"# coding: {encoding}\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n"
+    old = text.replace("\n", line_end).encode(encoding)
     (root / "features/steps/s.py").write_bytes(old)
     assert missing_steps(stubbed(root))[0].stub.file == "features/steps/new_steps.py"
     assert (root / "features/steps/s.py").read_bytes() == old
+
+
+def test_a_stub_drops_the_colon_that_an_old_behave_drops(make):
+    text = feature("Given these rows:\n      | a |\n      | 1 |")
+    root = make({"features/f.feature": text, "features/steps/s.py": "", "requirements.txt": "behave==1.2.6"})
+    assert missing_steps(stubbed(root))[0].stub.pattern.source == "these rows"
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)

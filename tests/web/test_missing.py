@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.web.driver import settle
 
 FEATURE = """Feature: Pit stop
+  @wip
   Scenario: A <b>dry</b> tank
     Given the tank is empty
     When the pit crew refuels 7 litres
@@ -47,6 +48,7 @@ def test_a_draft_is_edited_tried_and_accepted(page, app, pit_stop):
     click(page, "Accept")
     expect(page.locator(".note.success")).to_contain_text("Written to")
     assert "refuel(float(litres))" in pit_stop()
+    assert "@wip" not in (app.folder / "features" / "pit_stop.feature").read_text("utf-8")
     expect(page.locator(".wanted")).to_have_count(0)
 
 
@@ -60,3 +62,15 @@ def test_a_rejected_draft_writes_nothing_and_a_stub_stays_in_the_queue(page, app
     click(page, "Write 1 stub")
     expect(page.locator(".wanted .badge")).to_have_text("stub")
     assert "NotImplementedError" in pit_stop()
+
+
+def test_the_tag_is_removed_once_the_step_is_written_elsewhere(page, app, pit_stop):
+    file = app.folder / "features" / "pit_stop.feature"
+    done = FEATURE.replace("the pit crew refuels 7 litres", "the crew adds 7 litres of fuel")
+    file.write_text(done, encoding="utf-8")
+    page.goto(f"{app.url}/missing")
+    click(page, "Remove the tag")
+    expect(page.locator(".diff .removed")).to_have_text("-  @wip")
+    click(page, "Write")
+    expect(page.locator(".note.success")).to_contain_text("Written to")
+    assert file.read_text("utf-8") == done.replace("  @wip\n", "")

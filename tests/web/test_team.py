@@ -1,5 +1,6 @@
 """One server for a team, used through WebSocket sessions and a browser."""
 
+import re
 from threading import Event
 from urllib.parse import urlencode
 
@@ -13,7 +14,7 @@ from bddassist.web import gate
 from bddassist.web.keys import own_key, team_keys
 from tests.llm import stand_in
 from tests.web.crowd import EXACT, crowd
-from tests.web.driver import Chat
+from tests.web.driver import Chat, settle
 from tests.web.socket_tab import PATIENCE, cookies_from, socket_tab
 from tests.web.team import DEVELOPERS, FOR_THE_MODEL, team_app
 
@@ -23,6 +24,13 @@ STUB = """from behave import when
 @when("the driver sounds the horn")
 def horn(context):
     raise NotImplementedError
+"""
+FEATURE = """Feature: Horn
+  Scenario: Undefined
+    When the driver waves
+  @wip
+  Scenario: Finished
+    When the driver starts the engine
 """
 
 
@@ -37,6 +45,7 @@ def team(tmp_path_factory, model_server):
     folder = tmp_path_factory.mktemp("team")
     project = copy_example(folder / "racing")
     (project / "features/steps/horn.py").write_text(STUB, "utf-8")
+    (project / "features/horn.feature").write_text(FEATURE, "utf-8")
     with team_app(project, folder / "data", model_server.url) as app:
         yield app
 
@@ -87,12 +96,16 @@ def test_only_the_developers_secret_opens_the_code(team, tab):
     tab.goto(f"{team.url}/missing")
     expect(tab.get_by_text("sounds the horn").first).to_be_visible()
     drafting = tab.get_by_role("button", name="Draft the code")
-    expect(drafting).to_have_count(0)
+    expect(tab.get_by_text("2 steps to write")).to_be_visible()
+    settle(tab)
+    expect(tab.get_by_role("button", name=re.compile("Draft|stubs|tag"))).to_have_count(0)
     tab.get_by_role("link", name="Sign in as a developer").click()
     tab.get_by_label("Secret").fill(DEVELOPERS)
     tab.keyboard.press("Enter")
     tab.get_by_role("link", name="Missing steps").click()
-    expect(drafting).to_be_visible()
+    expect(drafting).to_have_count(2)
+    for name in ("Make stubs", "Remove the tag"):
+        expect(tab.get_by_role("button", name=name)).to_be_visible()
 
 
 def test_a_tester_cannot_press_a_developers_button(team):

@@ -87,7 +87,7 @@ def _follow_up(turn: Turn, change: str, lines: Sequence[Line]) -> None:
 
 def _ask_for_attachment(turn: Turn, done: str, lines: Sequence[Line]) -> bool:
     for line in lines:
-        if not (offer := line.offer) or line.wish.table or line.wish.doc_string is not None:
+        if not (offer := line.offer) or line.step.table or line.step.doc_string is not None:
             continue
         if offer.takes_table:
             columns = f" Its columns are {guide.listed(offer.table_columns)}." if offer.table_columns else ""

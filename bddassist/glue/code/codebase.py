@@ -32,6 +32,9 @@ class Source:
         read = read_java if language_of(self.file) == "java" else read_python
         return read(self.file, self.text.removeprefix("\ufeff"))
 
+    def function_at(self, line: int) -> Symbol | None:
+        return next((each for each in self.module.around(line) if each.kind == "function"), None)
+
     @cached_property
     def declared(self) -> list[str]:
         return _DECLARED.findall(self.text)
@@ -57,7 +60,9 @@ class Codebase:
     def __init__(self, project: Project) -> None:
         self.language: Language = "java" if project.runner == "cucumber-jvm" else "python"
         suffix = ".java" if self.language == "java" else ".py"
-        self.sources = {source.file: source for source in _sources(project, suffix)}
+        root = project.root.as_posix()
+        files = (path.as_posix().removeprefix(root).lstrip("/") for path in project.files.ending(suffix))
+        self.sources = {file: source for file in files if (source := source_at(project, file))}
         self._declaring: dict[str, list[str]] = defaultdict(list)
         self._named: dict[str, list[str]] = defaultdict(list)
         self._mentions: dict[str, int] = {}
@@ -70,7 +75,7 @@ class Codebase:
         return (self.sources.get(file) or Source(file, "")).module
 
     def function_at(self, file: str, line: int) -> Symbol | None:
-        return next((each for each in self.module(file).around(line) if each.kind == "function"), None)
+        return self.sources[file].function_at(line) if file in self.sources else None
 
     def source_of(self, symbol: Symbol) -> str:
         return "\n".join(self.sources[symbol.file].text.split("\n")[symbol.line - 1 : symbol.last_line])
@@ -164,6 +169,10 @@ class Codebase:
         return relative or not inside_package or base == _path(near)[:-1]
 
 
+def source_at(project: Project, file: str) -> Source | None:
+    return project.files.parsed(project.root / file, Source, partial(_source, file), glance=True)
+
+
 @lru_cache(maxsize=100_000)
 def name_parts(name: str) -> tuple[str, ...]:
     """The stems of all its words, in their order."""
@@ -183,13 +192,6 @@ def _all_classes(symbol: Symbol) -> Iterator[Symbol]:
         if member.kind == "class" or (member.kind, symbol.kind) == ("function", "module"):
             yield member
             yield from _all_classes(member)
-
-
-def _sources(project: Project, suffix: str) -> Iterator[Source]:
-    for path in project.files.ending(suffix):
-        read = partial(_source, path.as_posix().removeprefix(project.root.as_posix()).lstrip("/"))
-        if source := project.files.parsed(path, Source, read, glance=True):
-            yield source
 
 
 @lru_cache(maxsize=20_000)

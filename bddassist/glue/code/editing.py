@@ -13,13 +13,10 @@ _IMPORTS = ("import_statement", "import_from_statement", "future_import_statemen
 _FUNCTIONS = ("function_definition", "method_declaration")
 
 
-def indent_unit(source: str) -> str:
-    found = re.search(r"[:{]\s*?\n([ \t]+)\S", source)
-    return found[1] if found else "    "
-
-
-def indented(code: str, margin: str) -> str:
-    return textwrap.indent(code, margin)
+def indent_unit(source: str, language: Language) -> str:
+    blocks = (node for node in walk(parse(source, language)) if node.type in ("block", "class_body"))
+    margins = (_margin(source, first) for block in blocks for first in children(block)[:1])
+    return next(filter(None, margins), "    ")
 
 
 def with_function(source: str, code: str, language: Language) -> str:
@@ -31,7 +28,7 @@ def with_function(source: str, code: str, language: Language) -> str:
     head = source.encode()[: body.end_byte - 1]
     kept = len(head.rstrip())
     gap_kept = head[kept:].decode() if b"\n" in head[kept:] else "\n"
-    code = indented(code, indent_unit(source))
+    code = textwrap.indent(code, indent_unit(source, language))
     return _spliced(source, kept, len(head) - kept, f"\n\n{code}{gap_kept}".replace("\r", ""))
 
 
@@ -47,9 +44,8 @@ def with_body(source: str, line: int, code: str, language: Language) -> str:
     """Replaces the statements of the function whose source starts at `line`. Its doc string stays."""
     function = _function_from(source, line, language)
     body = function.child_by_field_name("body") or function
-    row = split_lines(source)[function.start_point.row]
-    margin = row[: len(row) - len(row.lstrip(" \t"))]
-    code = indented(code, margin + indent_unit(source))
+    margin = _margin(source, function)
+    code = textwrap.indent(code, margin + indent_unit(source, language))
     if language == "java":
         return _spliced(source, body.start_byte, len(body.text or b""), f"{{\n{code}\n{margin}}}")
     first = children(body)[0]
@@ -120,6 +116,11 @@ def _inserted_after(source: str, node: Node, new: str) -> str:
 def _function_from(source: str, line: int, language: Language) -> Node:
     functions = (node for node in walk(parse(source, language)) if node.type in _FUNCTIONS)
     return next(node for node in functions if node.start_point.row + 1 >= line)
+
+
+def _margin(source: str, node: Node) -> str:
+    row = source.split("\n")[node.start_point.row]
+    return row[: len(row) - len(row.lstrip(" \t"))]
 
 
 def _spliced(source: str, start: int, length: int, new: str) -> str:

@@ -1,5 +1,6 @@
 """Writes a call from scratch: gives a symbol its arguments and, in a Then, checks what it returns."""
 
+import re
 from collections.abc import Sequence
 
 from bddassist.english import stems
@@ -14,6 +15,7 @@ from bddassist.glue.drafting.site import JAVA_NUMBERS, Site, Value
 _NUMBERS = JAVA_NUMBERS | {"float"}
 _TEXTS = {"String", "str", "CharSequence", "Object", "?"}
 _TRUTHS = {"boolean", "Boolean", "bool"}
+_GETTER = re.compile(r"(get|is|has)[A-Z_]")
 
 
 def statement_for(reach: Reach, site: Site) -> Statement | None:
@@ -33,8 +35,8 @@ def statement_for(reach: Reach, site: Site) -> Statement | None:
             and not checks_something(snippet(code, site.language), site.scope, site.variables)
         ):
             code = _assertion(call, symbol, site, spare)
-        elif returns and not is_then and not (reach.receiver or site.is_java):
-            return None  # a plain function is called for its result, and we would not know where that goes
+        elif returns and not is_then and (_GETTER.match(symbol.name) or not (reach.receiver or site.is_java)):
+            return None  # it is called for its result, and we would not know where that goes
     return Statement(snippet(code, site.language), guesses=guesses) if code else None
 
 

@@ -2,11 +2,11 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from bddassist.glue.code.editing import indented
 from bddassist.glue.code.scope import Scope, Variables
 from bddassist.glue.code.snippet import Snippet, Use
 from bddassist.glue.code.symbols import Symbol
@@ -173,7 +173,7 @@ def _syntax_error(body: Snippet) -> str | None:
         return f"{_NOT_CODE} empty."
     if body.language == "python":
         try:
-            ast.parse(f"def step():\n{indented(body.text, '    ')}\n")
+            ast.parse(f"def step():\n{textwrap.indent(body.text, '    ')}\n")
         except (SyntaxError, ValueError) as error:
             return f"{_NOT_CODE} not valid Python: {str(error).partition(' (')[0]}."
         return None

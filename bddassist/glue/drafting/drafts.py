@@ -1,30 +1,33 @@
 """Drafts of missing steps, as the developer reviews them. Nothing here writes or runs anything."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
-from bddassist.english import stems
+from bddassist.english import content_words, stem, stems
 from bddassist.glue.code.snippet import snippet
-from bddassist.glue.drafting.adapting import is_repeated
+from bddassist.glue.drafting.adapting import is_repeated, without_message
 from bddassist.glue.drafting.body import Body, Statement
 from bddassist.glue.drafting.checks import review
 from bddassist.glue.drafting.graph import Means, Work, draft_body
 from bddassist.glue.drafting.installing import installed
-from bddassist.glue.queue import MissingStep
+from bddassist.glue.progress import in_progress, untagging, waiting_for
+from bddassist.glue.queue import MissingStep, missing_steps
 from bddassist.glue.revision import Revision
 from bddassist.glue.stubs import with_stubs
 from bddassist.scenarios.changes import Change
 from step_index.errors import UserError
 from step_index.model import Definition
 from step_index.project import Project
+from step_index.search.syntax import NEGATIONS
 
 Author = Literal["model", "adaptation", "developer", "nobody"]
 LABELS: dict[Author, str] = {
     "model": "Written by the language model.",
-    "adaptation": "Adapted from the nearest steps and the best-matching symbols, without a language model.",
+    "adaptation": "Adapted from the project's code, without a language model.",
     "developer": "Edited by you.",
-    "nobody": "No code was drafted: nothing that was found passes the checks. It stays a stub.",
+    "nobody": "No code was drafted: nothing that was found passes the checks.",
 }
 WEAK = "Little in the project speaks for this code, so it is only a starting point."
 LIKELY = 0.5  # an expected F1 from which the evidence says more than a model that ignores it
@@ -46,22 +49,29 @@ class StepDraft:
         return self.body.code.text if self.body else ""
 
     @property
+    def label(self) -> str:
+        return LABELS[self.author] + " It stays a stub." * (not self.body)
+
+    @property
     def doubts(self) -> tuple[str, ...]:
         if not self.body:
             return self.notes
         found = review(self.body.code, self.body.site)
-        weak = [WEAK] * (self.author != "developer" and self._is_weak(self.body))
-        twins = [each for each in self.body.sources if is_repeated(each, self.body)]
-        weak += [f"It does just what “{each.step.sentence}” does. Is that meant?" for each in twins]
-        return (*weak, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
+        thin = [] if self.author == "developer" else self._weaknesses(self.body)
+        twins = (each.step.sentence for each in self.body.sources if is_repeated(each, self.body))
+        repeats = [f"It does just what “{sentence}” does. Is that meant?" for sentence in twins]
+        return (*thin, *repeats, *self.notes, *found.errors, *found.doubts, *self.body.guesses)
 
-    def _is_weak(self, body: Body) -> bool:
-        """The evidence is thin, or the code and the steps it comes from leave most of our words unsaid."""
-        ours = stems(self.missing.step.own_words)
-        said = stems(body.code.text).union(*(each.words for each in body.sources))
-        return self.work.ranking.expected_f1(body.code) < LIKELY or len(said.intersection(ours)) * 2 < len(
-            ours
-        )
+    def _weaknesses(self, body: Body) -> Iterator[str]:
+        """Code that is about something else may well run and pass, so the words that it ignores are told."""
+        ours = [word for word in content_words(self.missing.step.own_words) if word not in NEGATIONS]
+        code = "\n".join(without_message(each).text for each in body.code.statements)
+        said = stems(code).union(*(each.words for each in body.sources))
+        unsaid = [word for word in ours if stem(word) not in said]
+        if self.work.ranking.expected_f1(body.code) < LIKELY or len(unsaid) * 2 > len(ours):
+            yield WEAK
+        if unsaid:
+            yield f"I see nothing in the code for “{'”, “'.join(unsaid)}”."
 
     @property
     def sources(self) -> tuple[tuple[str, str], ...]:
@@ -71,9 +81,8 @@ class StepDraft:
         shown = self.work.evidence.nearest[:2] if self.author == "model" and self.work.evidence else ()
         steps = [(f"“{e.step.sentence}”", e.function) for e in (*self.body.sources, *shown)]
         symbols = review(self.body.code, self.body.site).symbols
-        named = [
-            (".".join(filter(None, [each.owner, each.signature])), each) for each in symbols if each.file
-        ]
+        own = (each for each in symbols if each.file and (each.owner or each.kind != "field"))
+        named = [(".".join(filter(None, [each.owner, each.signature])), each) for each in own]
         return tuple(dict.fromkeys((name, f"{each.file}:{each.line}") for name, each in (*steps, *named)))
 
 
@@ -83,9 +92,14 @@ class Drafts:
     steps: tuple[StepDraft, ...] = ()
     refused: tuple[UserError, ...] = ()
 
-    @property
+    @cached_property
     def change(self) -> Change:
-        return self.revision.change
+        """The code, and an end to the tag of each scenario that then waits for nothing."""
+        project = self.revision.project
+        helped = waiting_for(step.missing for step in self.steps) & in_progress(project)
+        return self.revision.change + untagging(
+            project, helped and helped - waiting_for(missing_steps(project))
+        )
 
     def with_step(self, at: int, step: StepDraft) -> "Drafts":
         """All are put in again from the start, so that no import of the old code stays behind."""
@@ -96,11 +110,15 @@ class Drafts:
         return replace(self, revision=revision, steps=steps)
 
     def edited(self, at: int, code: str) -> "Drafts":
-        """With the developer's code for a step. They may know better than the checks, but not the parser."""
+        """With the developer's code for a step, or with none as a stub. They may overrule a doubt."""
         step = self.steps[at]
+        if not code.strip():
+            return self.with_step(at, StepDraft(step.work, "developer"))
         assert step.work.evidence
         site = step.body.site if step.body else step.work.evidence.site
-        body = Body(site, (Statement(snippet(code.replace("\r\n", "\n").strip("\n"), site.language)),))
+        body = Body(
+            site, (Statement(snippet(code.replace("\r\n", "\n").rstrip().lstrip("\n"), site.language)),)
+        )
         if fatal := review(body.code, site).fatal:
             raise UserError(fatal, "Correct the code, or reject the draft.")
         return self.with_step(at, StepDraft(step.work, "developer", body))

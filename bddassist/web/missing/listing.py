@@ -8,8 +8,10 @@ from markupsafe import Markup
 
 from bddassist.agent.guide import count
 from bddassist.catalogue.listing import Listing
+from bddassist.glue.progress import IN_PROGRESS, Scenarios, in_progress, untagging, waiting_for
 from bddassist.glue.queue import MissingStep, missing_steps, together
-from bddassist.glue.stubs import StubPlan, plan_stubs
+from bddassist.glue.stubs import plan_stubs
+from bddassist.scenarios.changes import Change
 from bddassist.web import roles, session
 from bddassist.web.markup import diff, note, show, show_error, tag
 from bddassist.web.missing import review
@@ -22,6 +24,7 @@ PAGE = 15
 SIMILAR_STEPS = 3
 SCENARIOS_SHOWN = 3
 _queue_of = lru_cache(maxsize=2)(missing_steps)
+_plan_of = lru_cache(maxsize=1)(plan_stubs)  # so that what is written is what was shown
 
 
 def draw(workspace: Workspace) -> None:
@@ -29,15 +32,16 @@ def draw(workspace: Workspace) -> None:
     if after is workspace.project:  # until the project changes again
         show(note(done, "success"))
     queue = _queue_of(workspace.project)
+    waiting = waiting_for(queue)
+    _offer_untagging(workspace.project, in_progress(workspace.project) - waiting)
     if not queue:
         show(note("Every line has a step with code. Steps that testers propose in the chat appear here."))
         return
     undefined = [missing for missing in queue if not missing.stub]
-    waiting = {(place.file, place.scenario_line) for missing in queue for place in missing.places}
     with st.container(horizontal=True, vertical_alignment="center"):
         show(note(f"{count(len(queue), 'step')} to write, for {count(len(waiting), 'scenario')}", "quiet"))
         if undefined and roles.is_developer() and st.button("Make stubs for undefined lines", size="small"):
-            session.show_dialog(_confirm_stubs, plan_stubs(workspace.project, undefined))
+            session.show_dialog(_confirm_stubs, workspace.project, undefined)
     roles.offer_sign_in()
     with st.spinner("Indexing the steps…"):
         index = workspace.index
@@ -53,6 +57,20 @@ def draw(workspace: Workspace) -> None:
             review.begin(workspace, together(queue, [missing]))
     if len(queue) > shown:
         st.button("Show more", on_click=st.session_state.update, args=({"missing-shown": shown + PAGE},))
+
+
+def _offer_untagging(project: Project, finished: Scenarios) -> None:
+    """For scenarios whose stubs were written in an editor."""
+    if finished and roles.is_developer():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show(
+                note(
+                    f"Tagged {IN_PROGRESS}, but waiting for no step: {count(len(finished), 'scenario')}",
+                    "quiet",
+                )
+            )
+            if st.button("Remove the tag", size="small"):
+                session.show_dialog(_confirm_untagging, untagging(project, finished))
 
 
 def _about(
@@ -85,10 +103,22 @@ def _about(
 
 
 @st.dialog("Stubs for the undefined lines", width="large")
-def _confirm_stubs(plan: StubPlan) -> None:
-    change = plan.revision.change
-    show(diff(change.diff), *(note(str(error), "warning") for _, error in plan.refused))
-    if st.button(f"Write {count(len(plan.stubs), 'stub')}", type="primary", disabled=not plan.stubs):
+def _confirm_stubs(project: Project, undefined: list[MissingStep]) -> None:
+    with st.spinner("Trying each on the project…"):
+        plan = _plan_of(project, tuple(undefined))
+    for _, error in plan.refused:
+        show(note(str(error), "warning"))
+    _confirm(plan.revision.change, f"Write {count(len(plan.stubs), 'stub')}")
+
+
+@st.dialog("Scenarios that wait for no step", width="large")
+def _confirm_untagging(change: Change) -> None:
+    _confirm(change, "Write")
+
+
+def _confirm(change: Change, label: str) -> None:
+    show(diff(change.diff))
+    if st.button(label, type="primary", disabled=not change.edits):
         try:
             review.write(change)
         except UserError as error:

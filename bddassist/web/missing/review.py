@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bddassist.agent.events import Ran
 from bddassist.agent.guide import listed
-from bddassist.glue.drafting.drafts import LABELS, Drafts, StepDraft, draft_steps
+from bddassist.glue.drafting.drafts import Drafts, StepDraft, draft_steps
 from bddassist.glue.drafting.graph import Means
 from bddassist.glue.queue import MissingStep
 from bddassist.glue.trial import MOST_REPAIRS, try_out
@@ -23,6 +23,7 @@ from step_index.errors import UserError
 
 OPENED, DONE = "missing-review", "missing-done"
 LINE_HEIGHT = 22
+EMPTY = "Write the code here, or leave the step as a stub."
 
 
 @dataclass
@@ -86,8 +87,10 @@ def _step(review: Review, at: int) -> bool:
         show(tag("div", "sentence", sentence(step.missing)))
         height = LINE_HEIGHT * (max(3, step.code.count("\n") + 2) + 1)
         key = f"code-{id(review)}-{review.version}-{at}"
-        code = st.text_area("Code", step.code, height, key=key, label_visibility="collapsed")
-        if code.strip("\n") != step.code:
+        code = st.text_area(
+            "Code", step.code, height, key=key, label_visibility="collapsed", placeholder=EMPTY
+        )
+        if code.rstrip().lstrip("\n") != step.code:
             try:
                 review.drafts, review.run = review.drafts.edited(at, code), None
             except UserError as error:
@@ -100,7 +103,7 @@ def _step(review: Review, at: int) -> bool:
 
 
 def _account(step: StepDraft) -> Iterator[Markup]:
-    yield note(LABELS[step.author], "quiet")
+    yield note(step.label, "quiet")
     if doubts := step.doubts:
         yield note("\n".join(doubts), "warning")
     if sources := step.sources:
@@ -112,12 +115,15 @@ def _decision(review: Review, is_ready: bool) -> None:
     can_run = project.runner != "cucumber-jvm"
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         accepts = st.button("Accept", type="primary", disabled=not is_ready)
+        st.button("Reject", on_click=st.session_state.pop, args=(OPENED, None))
+        st.space("stretch")
         tries = can_run and st.button("Run on a copy", icon=":material/play_arrow:", disabled=not is_ready)
         repairs = can_run and st.checkbox(
             "and run repairs",
             help=f"If it fails, up to {MOST_REPAIRS} other drafts are run before you see them.",
         )
-        st.button("Reject", type="tertiary", on_click=st.session_state.pop, args=(OPENED, None))
+    if len(review.drafts.steps) > 1:
+        show(note("To accept only some, empty the code of the others. They stay stubs.", "quiet"))
     if can_run and project.interpreter_named_by:
         show(note(f"It runs with {project.interpreter}, as {project.interpreter_named_by} asks.", "quiet"))
     if accepts and is_ready:
@@ -134,7 +140,7 @@ def sentence(missing: MissingStep) -> Iterator[str]:
     step = missing.step
     yield tag("span", "keyword", f"{step.type.capitalize()} ")
     for part in step.parts:
-        yield part if isinstance(part, str) else tag("span", "value", step.parameters[part].name)
+        yield part if isinstance(part, str) else tag("span", "value", f"<{step.parameters[part].name}>")
 
 
 def cited(name: str, place: str) -> Markup:
