@@ -15,8 +15,8 @@ from bddassist.coverage.model import Edge, Hop, Walk, digest
 from bddassist.database import connect
 from bddassist.running.results import Run
 from step_index.errors import UserError
-from step_index.features import keywords
-from step_index.model import STEP_TYPES, StepType
+from step_index.features import Step, keywords
+from step_index.model import STEP_TYPES
 
 if TYPE_CHECKING:
     from bddassist.coverage.tracing import Tracer
@@ -64,17 +64,12 @@ class Record:
         return f"taken {self.traversals}×, {kinds or 'never failed'}"
 
 
-class _Typed(NamedTuple):
-    type: StepType
-    text: str
-
-
 def record_run(root: Path, run: Run) -> None:
     """A history that cannot be written must not hide the result of the run."""
     results = []
     for scenario in run.scenarios:
         status = scenario.outcome
-        if status == "nothing" or status == "cancelled" or status == "manual":
+        if status in ("nothing", "cancelled", "manual"):
             continue
         statuses = [step.status for step in scenario.steps]
         at = next((index for index, each in enumerate(statuses) if each != "passed"), len(statuses) - 1)
@@ -152,9 +147,10 @@ def _verdicts(hops: tuple[Hop, ...], result: Result) -> Iterator[tuple[Edge, Sta
         yield hops[0].edge, "setup"
 
 
-def _typed(result: Result, language: str) -> list[_Typed]:
+def _typed(result: Result, language: str) -> list[Step]:
     types = {word.strip().lower(): type for type in STEP_TYPES for word in keywords(language, type)}
-    steps: list[_Typed] = []
+    steps: list[Step] = []
     for keyword, text in result.steps:
-        steps.append(_Typed(types.get(keyword.strip().lower(), steps[-1].type if steps else "given"), text))
+        inherited = steps[-1].type if steps else "given"
+        steps.append(Step(keyword, types.get(keyword.strip().lower(), inherited), text, 0))
     return steps

@@ -46,7 +46,7 @@ def to_mermaid(graph: Graph, history: Mapping[Edge, Record]) -> str:
 def to_dot(graph: Graph, history: Mapping[Edge, Record], edges: Sequence[Edge]) -> str:
     """Each element carries its id, by which a page knows what was clicked, and its look as a class."""
     lines = [
-        'digraph { rankdir=LR; bgcolor="transparent"; pad=0.1; nodesep=0.16; ranksep=0.2',
+        'digraph { rankdir=LR; bgcolor="transparent"; pad=0.1; nodesep=0.16; ranksep=0.2; tooltip=" "',
         'node [shape=box style="rounded,filled" fontname=Arial fontsize=11 margin="0.12,0.05" height=0.3]',
         "edge [fontname=Arial fontsize=11 arrowsize=0.7]",
     ]
@@ -57,6 +57,7 @@ def to_dot(graph: Graph, history: Mapping[Edge, Record], edges: Sequence[Edge]) 
         guard = f"\\n[{edge.guard}]" if edge.guard else ""
         lines.append(
             f'{edge.source.id} -> {edge.target.id} [id={edge.id} class="{look}" '
+            f'tooltip="{_text(edge.label)}" labeltooltip="{_text(edge.label)}" '
             f'label=" {SIGNS.get(look, "")}{_wrapped(edge.action.label)}{guard} " '
             f"style={'solid' if edge in graph.written.edges else 'dashed'}]"
         )
@@ -65,8 +66,8 @@ def to_dot(graph: Graph, history: Mapping[Edge, Record], edges: Sequence[Edge]) 
 
 def _state(graph: Graph, state: Term) -> str:
     look = "proposed" if state not in graph.written.states else "nameless" if state.is_nameless else "written"
-    label = _wrapped(state.label)
-    return f'{state.id} [id={state.id} class="{look}" label="{label}"]'
+    texts = f'label="{_wrapped(state.label)}" tooltip="{_text(state.label)}"'
+    return f'{state.id} [id={state.id} class="{look}" {texts}]'
 
 
 def _wrapped(text: str) -> str:

@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, StringConstraints, TypeAdapter, ValidationError
 
 from bddassist.coverage.history import Result, Status, store
 from bddassist.coverage.model import digest
@@ -18,12 +18,19 @@ HOW_TO_WRITE = (
     "Write one with “behave -f json -o report.json”, “pytest --cucumberjson=report.json” "
     "or Cucumber's “json:report.json” plugin."
 )
-MISSING = ("undefined", "pending", "pending_warn", "ambiguous", "untested_undefined", "untested_pending")
-NOT_RUN = ("skipped", "untested")
+# The results that behave and Cucumber give a step. None: it did not run.
+STATUSES: dict[str, Status | None] = {
+    **dict.fromkeys(("passed", "xpassed"), "passed"),
+    **dict.fromkeys(("failed", "xfailed"), "failed"),
+    **dict.fromkeys(("error", "hook_error", "cleanup_error"), "broken"),
+    **dict.fromkeys(("undefined", "ambiguous", "untested_undefined"), "missing"),
+    **dict.fromkeys(("pending", "pending_warn", "untested_pending"), "missing"),
+    **dict.fromkeys(("skipped", "untested", "executing", "unknown"), None),
+}
 
 
 class _Outcome(BaseModel):
-    status: str = "skipped"
+    status: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = "skipped"
     error_message: str | list[str] | None = None
 
 
@@ -33,6 +40,22 @@ class _Step(BaseModel):
     step_type: str = ""  # behave's only
     hidden: bool = False  # a hook, in cucumber-js
     result: _Outcome = _Outcome()
+
+    @property
+    def status(self) -> Status | None:
+        if self.result.status not in STATUSES:
+            raise UserError(
+                f"The report gives the step “{self.name}” the unknown result “{self.result.status}”.",
+                HOW_TO_WRITE,
+            )
+        # Only behave tells a failed check from a crash by the status.
+        if self.result.status == "failed" and not self.step_type:
+            message = "".join(self.result.error_message or "")
+            if re.search(r"\w(Exception|Error)\b", message) and not re.search(
+                r"(?i)assert|comparison", message
+            ):
+                return "broken"
+        return STATUSES[self.result.status]
 
 
 class _Element(BaseModel):
@@ -70,7 +93,10 @@ def read_report(name: str, data: bytes) -> list[Result]:
     try:
         features = TypeAdapter(list[_Feature]).validate_python(json.loads(data))
     except ValidationError as error:
-        raise UserError(f"{name} is not a behave or Cucumber JSON report.", HOW_TO_WRITE) from error
+        place = "/".join(map(str, error.errors()[0]["loc"])) or "its top"
+        raise UserError(
+            f"{name} is not a behave or Cucumber JSON report: see {place}.", HOW_TO_WRITE
+        ) from error
     except (ValueError, RecursionError) as error:
         raise UserError(
             f"{name} is not complete JSON, or has other output mixed in ({error}).", HOW_TO_WRITE
@@ -89,24 +115,11 @@ def _results(feature: _Feature) -> Iterator[Result]:
         background = []
         title = re.sub(r" -- @\d+\.\d+.*", "", element.name)
         lines = tuple((step.keyword.strip(), step.name) for step in steps)
-        at = next((index for index, step in enumerate(steps) if step.result.status != "passed"), None)
+        at = next((index for index, step in enumerate(steps) if step.status != "passed"), None)
         hooks = [*element.before, *(step for step in element.steps[:1] if step.hidden)]
         if at is None:
             yield Result(title, lines, "passed", len(steps) - 1)
-        elif steps[at].result.status not in NOT_RUN:
-            yield Result(title, lines, _fault(steps[at]), at)
+        elif fault := steps[at].status:
+            yield Result(title, lines, fault, at)
         elif element.status == "hook_error" or any(hook.result.status == "failed" for hook in hooks):
             yield Result(title, lines, "broken", -1)
-
-
-def _fault(step: _Step) -> Status:
-    if step.result.status in MISSING:
-        return "missing"
-    if step.result.status != "failed":
-        return "broken"
-    # Only behave tells a failed check from a crash by the status.
-    message = "".join(step.result.error_message or "")
-    crashed = re.search(r"\w(Exception|Error)\b", message) and not re.search(
-        r"(?i)assert|comparison", message
-    )
-    return "broken" if crashed and not step.step_type else "failed"

@@ -1,19 +1,18 @@
 """The `[coverage]` table of a project's bddassist.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated
 
 import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from step_index.configuration import SETTINGS_FILE, read_section
 from step_index.errors import UserError
+from step_index.files import Files
 from step_index.patterns.slots import MATCH_SECONDS
 from step_index.search.wording import words
 
-FILE = "bddassist.toml"
 DEFAULT_GUARDS = {
     "requires-account": "isLoggedIn",
     "live-write": "canWrite",
@@ -63,7 +62,8 @@ class Rule(BaseModel):
             return regex.search(self.pattern, text, regex.IGNORECASE, timeout=MATCH_SECONDS) is not None
         except TimeoutError:
             raise UserError(
-                f"The rule “{self.pattern}” in {FILE} takes too long to match.", "Simplify its pattern."
+                f"The rule “{self.pattern}” in {SETTINGS_FILE} takes too long to match.",
+                "Simplify its pattern.",
             ) from None
 
 
@@ -81,18 +81,13 @@ class Settings(BaseModel):
         return [term.strip() for guard in guards if guard for term in guard.split("&&")]
 
 
-def read_settings(root: Path) -> Settings:
-    file = root / FILE
-    if not file.is_file():
-        return Settings()
+def read_settings(files: Files) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(file.read_text("utf-8-sig")).get("coverage", {}))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise UserError(f"{FILE} cannot be read: {error}.", "Mend it, and save it as UTF-8.") from error
+        return Settings.model_validate(read_section(files, files.root / SETTINGS_FILE, "coverage") or {})
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(str(p + 1 if isinstance(p, int) else p) for p in ("coverage", *fault["loc"]))
         raise UserError(
-            f"{FILE}, {place}: {fault['msg'].removeprefix('Value error, ')}.",
+            f"{SETTINGS_FILE}, {place}: {fault['msg'].removeprefix('Value error, ')}.",
             "The table takes [[coverage.rules]], each with a pattern and a name, and [coverage.guards].",
         ) from error

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from bddassist.coverage.joining import join
 from bddassist.coverage.model import CHECK, SET_UP, START, Edge, Graph, Hop, Mark, Term, Walk
 from bddassist.coverage.naming import after, term_of
 from bddassist.coverage.settings import read_settings
 from bddassist.coverage.vocabulary import tells_of_failure
-from step_index.features import Feature, runs
+from step_index.features import Feature, Step, runs
 from step_index.model import Binding, StepType
 from step_index.project import Project
 
@@ -18,13 +19,6 @@ if TYPE_CHECKING:
     from step_index.search.encoder import Encoder
 
 NEGATIVE = "!isValid"
-
-
-class Line(Protocol):
-    @property
-    def type(self) -> StepType: ...
-    @property
-    def text(self) -> str: ...
 
 
 class Tracer:
@@ -35,7 +29,8 @@ class Tracer:
     ) -> None:
         """`features` stands in for the project's own."""
         self.project = project
-        self.settings = read_settings(project.root)
+        self.settings = read_settings(project.files)
+        self._suite = cache(project.suite)
         self.joined: dict[Term, Term] = {}
         self._terms: dict[tuple[object, ...], Term] = {}
         self._bindings: dict[tuple[StepType, str, str | None], Binding] = {
@@ -65,7 +60,7 @@ class Tracer:
         by_name = {condition.lstrip("!"): condition for condition in conditions}
         return " && ".join(by_name[name] for name in sorted(by_name))
 
-    def hops(self, steps: Sequence[Line], file: str | None, guard: str = "") -> tuple[Hop, ...]:
+    def hops(self, steps: Sequence[Step], file: str | None, guard: str = "") -> tuple[Hop, ...]:
         types = [step.type for step in steps]
         hops: list[Hop] = []
 
@@ -99,13 +94,13 @@ class Tracer:
             go(SET_UP, 0, reached, len(steps) - 1)
         return tuple(hops)
 
-    def bind(self, step: Line, file: str | None) -> Binding:
-        key = (step.type, step.text, file)
+    def bind(self, step: Step, file: str | None) -> Binding:
+        key = (step.type, self._suite(file).matched_text(step.text, step.cells, step.text_block), file)
         if (binding := self._bindings.get(key)) is None:
             binding = self._bindings[key] = self.project.bind(*key)
         return binding
 
-    def term(self, step: Line, file: str | None) -> Term:
+    def term(self, step: Step, file: str | None) -> Term:
         binding = self.bind(step, file)
         key = (step.type == "when", step.text, binding.definition and binding.definition.id)
         if (term := self._terms.get(key)) is None:

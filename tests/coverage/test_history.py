@@ -103,7 +103,7 @@ def test_cucumber_jvm_puts_the_background_in_an_element_of_its_own(house, encodi
 
     crash = {"status": "failed", "error_message": "java.lang.NullPointerException"}
     elements = [
-        {"type": "background", "steps": steps(("all is well", {"status": "passed"}))},
+        {"type": "background", "steps": steps(("all is well", {"status": "PASSED"}))},
         {"type": "scenario", "name": "Crashing", "steps": steps(("the code crashes", crash))},
     ]
     workspace = house(SCENARIOS, steps=STEPS)
@@ -118,6 +118,10 @@ def test_cucumber_jvm_puts_the_background_in_an_element_of_its_own(house, encodi
         (b"", "not complete JSON"),
         (b'USING RUNNER\n[{"keyword": "Feature"}]', "other output mixed in"),
         (b'{"tests": []}', "not a behave or Cucumber JSON report"),
+        (
+            b'[{"keyword": "F", "elements": [{"steps": [{"result": {"status": "OK"}}]}]}]',
+            "unknown result “ok”",
+        ),
         (b'[{"keyword": "Feature", "elements": []}]', "No scenario that ran"),
     ],
 )

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bddassist.scenarios.example import copy_example
+from tests.coverage.test_gaps import IDEA
+from tests.llm.stand_in import serving
 from tests.web.driver import Chat, running, settle
 
 
@@ -52,9 +54,40 @@ def test_a_dashed_edge_opens_as_a_draft(coverage):
     narrow(coverage, "Feature", "Braking")
     edge = coverage.get_by_role("button", name="the track is icy → the driver brakes to a stop")
     expect(edge.locator("path").first).to_have_attribute("stroke-dasharray", "5,2")
+    assert edge.locator("a").first.evaluate("a => a.getAttribute('title')").startswith("the track is icy → ")
     edge.press("Enter")
     coverage.get_by_role("button", name="Open in chat").click()
     expect(Chat(coverage).draft).to_contain_text("the track is icy")
+
+
+def test_the_map_is_worked_by_keyboard(coverage):
+    expect(coverage.locator('svg [tabindex="0"]')).to_have_count(1)
+    coverage.get_by_role("button", name="Zoom in").focus()
+    for key in ("Tab", "ArrowDown", "Space"):
+        coverage.keyboard.press(key)
+    expect(coverage.locator("svg :is(.node, .edge)").nth(1)).to_contain_class("selected")
+    expect(coverage.locator(".st-key-coverage-details summary").first).to_be_visible()
+    settle(coverage)
+    coverage.keyboard.press("Tab")
+    expect(coverage.locator(".st-key-coverage-details :focus")).to_have_count(1)
+
+
+def test_the_language_model_is_asked_for_proposals(tab, tmp_path):
+    idea = IDEA.format("the braking distance is less than 30 metres")
+    with (
+        serving(lambda messages: idea if len(messages) > 2 else "1") as server,
+        running(copy_example(tmp_path / "racing"), "--llm", server.url) as app,
+    ):
+        tab.goto(app.link.replace("/?", "/coverage?"))
+        expect(tab.get_by_text("Language model: stand-in")).to_be_visible()
+        tab.get_by_role("tab", name="Worth adding").click()
+        ask = tab.get_by_role("button", name="Ask the language model")
+        ask.click()
+        expect(tab.get_by_text("New proposals from the language model: 1.")).to_be_visible()
+        expect(tab.locator(".proposal", has_text="The slope may be ignored")).to_be_visible()
+        settle(tab)
+        ask.click()
+        expect(tab.get_by_text("New proposals from the language model: 0.")).to_be_visible()
 
 
 def test_a_proposal_is_dismissed_and_restored(coverage):

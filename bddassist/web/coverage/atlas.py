@@ -14,7 +14,7 @@ from bddassist.coverage.pictures import Look, to_dot
 from bddassist.coverage.scope import Scope
 from bddassist.coverage.survey import Survey
 from bddassist.web.coverage import details
-from bddassist.web.coverage.toolbar import FEATURES, FOCUS
+from bddassist.web.coverage.toolbar import FEATURES, FOCUS, unfocus
 from bddassist.web.markup import note, show, tag
 
 MOST_PROPOSED = 6  # in one picture
@@ -35,7 +35,7 @@ LEGEND: dict[Look, str] = {
 
 def draw(found: Survey, scope: Scope) -> None:
     if st.session_state.get(FOCUS) not in found.graph.states:  # its scenarios have gone
-        st.session_state.pop(FOCUS, None)
+        unfocus()
     focus = st.session_state.get(FOCUS)
     edges = views.edges_at(found.graph, focus) if focus else views.edges_within(found.graph, scope)
     pictures = views.pictures(edges)
@@ -48,6 +48,7 @@ def draw(found: Survey, scope: Scope) -> None:
     elif len(features) > 1:
         show(note(f"{details.figures(found.graph)} Pick a feature to see its map.", "quiet"), _legend())
         show(tag("div", "tiles", map(_tile, features)))
+        found.proposals(limit=1)  # ranks them all while the person chooses
     else:
         _map(found, Scope() if focus else scope, pictures)
 
@@ -62,35 +63,33 @@ def _pick() -> None:
 
 def _map(found: Survey, scope: Scope, pictures: Sequence[list[Edge]]) -> None:
     left, right = st.columns([13, 6], gap="medium")
+    side = right.container(key="coverage-details")
+    with side:
+        edges = _chosen(pictures)
     with left:
         with st.container(horizontal=True, vertical_alignment="center"):
             show(_legend())
-            if st.session_state.get(FOCUS):
-                st.button(
-                    "Back", "coverage-back", icon=":material/arrow_back:", size="small", on_click=_unfocus
-                )
-            edges = _chosen(pictures)
             proposing = st.toggle("Proposals", value=True, width="content")
             st.html(ZOOM, width="content")
         proposed = _proposed(found, scope, edges) if proposing else {}
-        with st.container(key="coverage-picture"):
-            dot = to_dot(found.graph, found.history, [*edges, *proposed])
+        dot = to_dot(found.graph, found.history, [*edges, *proposed])
+        # Another key for another picture: drawing it afresh is much quicker than morphing the last one.
+        with st.container(key="coverage-picture"), st.container(key=f"coverage-dot-{hash(dot)}"):
             st.graphviz_chart(dot, alt="States, and the actions that lead from one to another")
-    with right, st.container(key="coverage-details"):
+    with side:
         details.draw(found, st.session_state.get(SELECTED), proposed)
 
 
-def _unfocus() -> None:
-    del st.session_state[FOCUS]
-
-
 def _chosen(pictures: Sequence[list[Edge]]) -> list[Edge]:
-    if len(pictures) == 1:
-        return pictures[0]
-    label = partial("Part {} of {count}".format, count=len(pictures))
-    number = st.selectbox(
-        "Part", range(1, len(pictures) + 1), format_func=label, label_visibility="collapsed", width=150
-    )
+    """With the ways to the other pictures."""
+    number = 1
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.session_state.get(FOCUS):
+            st.button("Back", "coverage-back", icon=":material/arrow_back:", on_click=unfocus)
+        if len(pictures) > 1:
+            label = partial("Part {} of {count}".format, count=len(pictures))
+            numbers = range(1, len(pictures) + 1)
+            number = st.selectbox("Part", numbers, format_func=label, label_visibility="collapsed")
     return pictures[number - 1]
 
 

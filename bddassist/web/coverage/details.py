@@ -43,6 +43,7 @@ def draw(found: Survey, selected: str | None, proposed: Mapping[Edge, Proposal])
             st.button(
                 "Show all ways in and out",
                 size="small",
+                disabled=st.session_state.get(FOCUS) == element,
                 on_click=st.session_state.update,
                 args=({FOCUS: element},),
             )

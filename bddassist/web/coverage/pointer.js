@@ -2,6 +2,7 @@
 const PICTURE = ".st-key-coverage-picture";
 const ELEMENT = `${PICTURE} :is(.node, .edge)`;
 const SMALLEST_FIT = 0.8; // below this the labels cannot be read, so the picture scrolls
+const MOVES = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, Enter: 0, " ": 0 };
 let zoom = 1;
 
 export default function ({ data: selected, setTriggerValue }) {
@@ -16,20 +17,23 @@ export default function ({ data: selected, setTriggerValue }) {
     const natural = (svg.viewBox.baseVal.width * 4) / 3;
     const fit = Math.min(1, Math.max(SMALLEST_FIT, (frame.clientWidth - 20) / natural));
     frame.style.setProperty("--width", `${natural * fit * zoom}px`);
-    for (const element of frame.querySelectorAll(".node, .edge")) {
+    const elements = [...frame.querySelectorAll(ELEMENT)];
+    // The picture is one stop for the Tab key, and the arrow keys move within it.
+    const stop = elements.find((element) => element.id === selected) ?? elements[0];
+    for (const element of elements) {
       element.classList.toggle("selected", element.id === selected);
-      element.setAttribute("tabindex", "0");
+      element.setAttribute("tabindex", element === stop ? "0" : "-1");
       element.setAttribute("role", "button");
-      element.setAttribute("aria-label", described(element)); // redrawing needs the title as it is
+      element.setAttribute("aria-label", element.querySelector("a").getAttribute("title"));
     }
   }
 
-  // Graphviz titles an element with its id, or with those of its two ends.
-  function described(element) {
-    const words = (each) => [...(each?.querySelectorAll("text") ?? [])].map((line) => line.textContent.trim()).join(" ");
-    const ends = element.querySelector("title")?.textContent.split("->") ?? [];
-    const [source, target] = ends.map((id) => words(document.getElementById(id)));
-    return target === undefined ? words(element) : `${source} → ${words(element)} → ${target}`;
+  function move(event) {
+    if (!event.target.matches(ELEMENT) || !(event.key in MOVES)) return;
+    event.preventDefault();
+    const elements = [...document.querySelectorAll(ELEMENT)];
+    if (MOVES[event.key]) elements[elements.indexOf(event.target) + MOVES[event.key]]?.focus();
+    else pick(event);
   }
 
   function pick({ target }) {
@@ -48,7 +52,7 @@ export default function ({ data: selected, setTriggerValue }) {
     const button = event.target.closest("[data-zoom]");
     button ? zoomBy(Number(button.dataset.zoom)) : pick(event);
   });
-  on("keydown", (event) => event.key === "Enter" && event.target.matches(ELEMENT) && pick(event));
+  on("keydown", move);
   on("pointermove", ({ buttons, target, movementX, movementY }) => {
     if (buttons === 1 && target.closest("svg")) target.closest(PICTURE)?.scrollBy(-movementX, -movementY);
   });

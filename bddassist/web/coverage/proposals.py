@@ -9,6 +9,7 @@ from bddassist.coverage.gaps.ideas import ORIGINS
 from bddassist.coverage.gaps.proposals import Proposal
 from bddassist.coverage.scope import Scope
 from bddassist.coverage.survey import LEAST_CONFIDENCE, Survey, survey
+from bddassist.llm.model import LanguageModel
 from bddassist.web import services, session
 from bddassist.web.markup import note, show, show_error, tag
 from bddassist.workspace import Workspace
@@ -20,7 +21,8 @@ QUESTIONS = 3  # more for the model at each click
 
 
 def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    controls, answer = st.container(horizontal=True, vertical_alignment="center"), st.empty()
+    with controls:
         standing: Standing = st.segmented_control(
             "Show",
             get_args(Standing),
@@ -37,11 +39,10 @@ def draw(workspace: Workspace, found: Survey, scope: Scope) -> None:
             label_visibility="collapsed",
         ) or list(ORIGINS)
         least = st.slider("Least confidence", 0.3, 0.95, LEAST_CONFIDENCE, 0.05, width=170)
-        wants_ideas = services.model_loader().model and st.button(
-            "Ask the language model", icon=":material/lightbulb:"
-        )
-    if wants_ideas:
-        found = _ask(workspace, found, scope)
+        model = services.model_loader().model
+        if model and st.button("Ask the language model", icon=":material/lightbulb:"):
+            with answer:
+                found = _ask(workspace, found, model, scope)
     key = f"coverage-shown-{standing}-{hash(scope)}"
     shown = st.session_state.get(key, PAGE)
     if standing == "proposed":
@@ -92,18 +93,18 @@ def card(found: Survey, proposal: Proposal, standing: Standing) -> None:
             )
 
 
-def _ask(workspace: Workspace, found: Survey, scope: Scope) -> Survey:
+def _ask(workspace: Workspace, found: Survey, model: LanguageModel, scope: Scope) -> Survey:
     """Earlier questions are answered from the cache. Any click stops it after the one at hand."""
-    key, model = f"coverage-asked-{hash(scope)}", services.model_loader().model
+    key, thinking = f"coverage-asked-{hash(scope)}", "The language model is thinking of scenarios…"
     count = st.session_state.get(key, 0) + QUESTIONS
-    new, bar = 0, st.progress(0.0, "The language model is thinking of scenarios…")
+    new = 0
+    st.progress(0.0, thinking)
     try:
-        for asked, proposal in enumerate(found.ask(workspace, model, count, scope) if model else (), 1):
+        for asked, proposal in enumerate(found.ask(workspace, model, count, scope), 1):
             new += bool(proposal)
             st.session_state[key] = asked
-            bar.progress(asked / count, "The language model is thinking of scenarios…")
+            st.progress(asked / count, thinking)
         show(note(f"New proposals from the language model: {new}.", "success" if new else "quiet"))
     except UserError as error:
         show_error(error)
-    bar.empty()
     return survey(workspace)

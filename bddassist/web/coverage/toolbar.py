@@ -26,7 +26,6 @@ def draw(workspace: Workspace, found: Survey) -> Scope:
     namesakes = Counter(feature.name for feature in features)
     names = {f.file: f.name if f.name and namesakes[f.name] == 1 else f.file for f in features}
     all_tags = sorted({tag for walk in found.graph.written.walks for tag in walk.run.tags})
-    unfocus = partial(st.session_state.pop, FOCUS, None)
     with st.container(horizontal=True, vertical_alignment="center"):
         topic = st.text_input(
             "Topic",
@@ -63,6 +62,10 @@ def draw(workspace: Workspace, found: Survey) -> Scope:
     if scope.read_as:
         show(note(f"No step has those words. The nearest are: {'; '.join(scope.read_as)}", "warning"))
     return scope
+
+
+def unfocus() -> None:
+    st.session_state.pop(FOCUS, None)
 
 
 def _import(found: Survey) -> None:
