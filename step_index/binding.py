@@ -81,9 +81,8 @@ class Binder:
         for rank, later in enumerate(suite.definitions):
             source = later.pattern.source
             earlier = [d for at, d, _ in self._matching(suite, later.type, source, True) if at < rank]
-            if (
-                later.pattern.whole_line
-            ):  # the same text counts too, but for "re", which adds its anchors first
+            # The same text counts too, but for "re", which adds its anchors first.
+            if later.pattern.whole_line:
                 earlier.append(first_with.setdefault((later.type, source), later))
             for other in earlier:
                 is_rival = other.type == later.type and _identity(other) != _identity(later)

@@ -74,7 +74,7 @@ def read_section(files: Files, path: Path, *keys: str) -> dict[str, Any] | None:
     if not path.is_file():
         return None
     data = files.read(path) or b""
-    if keys[-1].encode() not in data and not any(key.encode() in data for key in keys[1:2]):
+    if keys[-1].encode() not in data:
         return None
     try:
         section: Any = _parse(path, data)

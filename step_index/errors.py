@@ -20,3 +20,10 @@ class Problem:
     line: int | None
     cause: str
     remedy: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause} {self.remedy}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from step_index.errors import Problem
 from step_index.model import STEP_TYPES, Definition, StepType, Usage
 from step_index.patterns import Slot
 from step_index.project import Project
@@ -57,7 +56,7 @@ class Listing:
 
     @property
     def place(self) -> str:
-        return place_of(self.definition)
+        return f"{self.definition.file}:{self.definition.line}"
 
     @cached_property
     def places(self) -> list[Usage]:
@@ -101,7 +100,3 @@ class Listing:
         text = self.project.source(definition.file).replace("\r\n", "\n")
         first = definition.first_line or definition.line
         return "\n".join(text.split("\n")[first - 1 : max(definition.last_line, first)])
-
-
-def place_of(found: Definition | Usage | Problem) -> str:
-    return f"{found.file}:{found.line}" if found.line else found.file

@@ -12,23 +12,8 @@ Encode = Callable[[Sequence[str]], Any]  # texts to an array of unit vectors
 
 LEAST_SIMILARITY = 0.92
 ROWS_AT_ONCE = 500
-_FILLERS = {
-    "a",
-    "an",
-    "the",
-    "that",
-    "i",
-    "we",
-    "user",
-    "my",
-    "is",
-    "are",
-    "be",
-    "should",
-    "must",
-    "will",
-    "on",
-}
+_FILLERS = {"a", "an", "the", "that", "i", "we", "user", "my", "on"}
+_FILLERS |= {"is", "are", "be", "should", "must", "will"}
 _CONTRASTS = re.compile(
     r"\b(?:not|no|never|without|cannot|on|off|before|after|first|last|more|less|least|most|left|right|up|down"
     r"|true|false|un\w+|dis\w+|in(?:valid|visible|active|correct)|\d+)\b|n't"

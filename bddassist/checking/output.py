@@ -1,12 +1,12 @@
 """A report as text for people, and as data for programs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import asdict
 from typing import Any
 
+from bddassist.catalogue.listing import Listing
 from bddassist.checking.report import CheckedStep, Report
-from step_index.errors import Problem
 from step_index.model import Definition
 from step_index.project import Project
 
@@ -43,20 +43,21 @@ def _definition_data(definition: Definition) -> dict[str, Any]:
 
 
 def as_text(project: Project, report: Report) -> str:
+    undefined, ambiguous = report.with_status("undefined"), report.with_status("ambiguous")
     unknown = report.with_status("unknown")
-    sections = [
-        ("Problems", len(report.problems), _problems(report.problems)),
-        ("Undefined steps", len(found := report.with_status("undefined")), _steps(found)),
-        ("Ambiguous steps", len(found := report.with_status("ambiguous")), _steps(found)),
-        ("Steps that reading cannot settle", len(unknown), _unknown(project, unknown)),
-        ("Unused definitions", len(report.unused), map(_definition, report.unused)),
-        ("Near-duplicate definitions", len(report.duplicates), _groups(report.duplicates)),
-        ("Notes", len(report.notes), _problems(report.notes)),
+    sections: list[tuple[str, Sized, Iterable[str]]] = [
+        ("Problems", report.problems, map(str, report.problems)),
+        ("Undefined steps", undefined, _steps(project, undefined)),
+        ("Ambiguous steps", ambiguous, _steps(project, ambiguous)),
+        ("Steps that reading cannot settle", unknown, _unknown(project, unknown)),
+        ("Unused definitions", report.unused, (_definition(project, each) for each in report.unused)),
+        ("Near-duplicate definitions", report.duplicates, _groups(project, report.duplicates)),
+        ("Notes", report.notes, map(str, report.notes)),
     ]
     blocks = [
-        "\n".join([f"{title} ({count})", *(_indented(line) for line in lines)])
-        for title, count, lines in sections
-        if count
+        "\n".join([f"{title} ({len(found):,})", *map(_indented, lines)])
+        for title, found, lines in sections
+        if found
     ]
     return "\n\n".join([*blocks, summary(project, report)])
 
@@ -79,35 +80,30 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _definition(definition: Definition) -> str:
-    keyword = (definition.type or definition.written_as or "step").title()
-    return f"{definition.file}:{definition.line}  {keyword} {definition.pattern.sentence}"
+def _definition(project: Project, definition: Definition) -> str:
+    listing = Listing(project, definition)
+    return f"{listing.place}  {listing.sentence}"
 
 
-def _steps(steps: Iterable[CheckedStep]) -> Iterator[str]:
+def _steps(project: Project, steps: Iterable[CheckedStep]) -> Iterator[str]:
     for step in steps:
         yield f"{step.feature}:{step.line}  {step.keyword} {step.text}"
-        yield from (f"  matches: {_definition(rival)}" for rival in step.rivals)
+        yield from (f"  matches: {_definition(project, rival)}" for rival in step.rivals)
         if step.nearest:
-            yield f"  nearest: {_definition(step.nearest)}"
+            yield f"  nearest: {_definition(project, step.nearest)}"
         if step.hint:
             yield f"  {step.hint}"
 
 
 def _unknown(project: Project, steps: list[CheckedStep]) -> Iterator[str]:
-    yield from _steps(steps[:MOST_UNKNOWN_SHOWN])
+    yield from _steps(project, steps[:MOST_UNKNOWN_SHOWN])
     if len(steps) > MOST_UNKNOWN_SHOWN:
         yield f"and {len(steps) - MOST_UNKNOWN_SHOWN:,} more, which --json lists."
     if project.runner != "cucumber-jvm":
         yield "--dry-run asks the runner, which imports the project's code."
 
 
-def _groups(groups: Iterable[tuple[Definition, ...]]) -> Iterator[str]:
+def _groups(project: Project, groups: Iterable[tuple[Definition, ...]]) -> Iterator[str]:
     for first, *others in groups:
-        yield _definition(first)
-        yield from (f"  like: {_definition(other)}" for other in others)
-
-
-def _problems(problems: Iterable[Problem]) -> Iterator[str]:
-    for problem in problems:
-        yield f"{problem.file}{f':{problem.line}' if problem.line else ''}  {problem.cause} {problem.remedy}"
+        yield _definition(project, first)
+        yield from (f"  like: {_definition(project, other)}" for other in others)

@@ -8,15 +8,13 @@ from dataclasses import dataclass, replace
 from bddassist.checking.duplicates import Encode, near_duplicates
 from bddassist.checking.nearest import Nearest
 from bddassist.checking.notes import notes
+from bddassist.checking.unused import unused_definitions
 from step_index.errors import Problem
 from step_index.lines import Line
 from step_index.model import STEP_TYPES, Definition, Status, StepType
 from step_index.project import Project
 
 _WORST_FIRST: tuple[Status, ...] = ("undefined", "ambiguous", "unknown", "defined")
-_CALLED_STEP = re.compile(r"""(?:^|["'\s]|\\n)(?:given|when|then|and|but|\*) +(.+)""", re.IGNORECASE)
-_BLANK_IN_CODE = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[sd]")
-
 _PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -80,7 +78,7 @@ def check(project: Project, *, encode: Encode | None = None, answers: Answers | 
     doubts = project.doubts if any(step.status == "unknown" for step in steps) else ()
     return Report(
         steps,
-        _unused(project),
+        unused_definitions(project),
         near_duplicates(project, encode),
         project.problems,
         (*notes(project), *doubts),
@@ -125,24 +123,3 @@ def _explained(project: Project, nearest: Nearest, line: Line) -> tuple[Definiti
 def _matches_in_any_case(definition: Definition, text: str) -> bool:
     pattern = definition.pattern
     return replace(pattern, flags=pattern.flags | re.IGNORECASE).bind(text) is not None
-
-
-def _unused(project: Project) -> tuple[Definition, ...]:
-    used = {d for line in project.lines for d in (line.binding.definition, *line.binding.rivals)}
-    idle = [d for d in project.definitions if d not in used and d.certain and not d.installed]
-    if not idle or project.runner != "behave":
-        return tuple(idle)
-    called = {project.bind(type, text).definition for text in _called_in_code(project) for type in STEP_TYPES}
-    return tuple(definition for definition in idle if definition not in called)
-
-
-def _called_in_code(project: Project) -> set[str]:
-    """Lines that step code may give to behave's execute_steps, with 1 for whatever it fills in."""
-    hooks = [str(suite.base_folder / "environment.py") for suite in project.suites if suite.base_folder]
-    sources = map(project.source, {*hooks, *(definition.file for definition in project.definitions)})
-    texts = set()
-    for source in sources:
-        for text in _CALLED_STEP.findall(source) if "execute_steps" in source else ():
-            ends = [found.start() for found in re.finditer(r"""["']|\\n|\s*$""", text)]
-            texts |= {_BLANK_IN_CODE.sub("1", text[:end]).replace('\\"', '"') for end in ends}
-    return texts

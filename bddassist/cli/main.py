@@ -30,9 +30,37 @@ INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
-        arguments = ["ui", *arguments]
+    options = _parsed(_command_first(sys.argv[1:] if arguments is None else arguments))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows writes to files and pipes in a legacy encoding
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # or Python looks through every object once more before it ends
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except UserError as error:
+        print(error, file=sys.stderr)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        _drop_output()
+    except OSError as error:
+        print(f"The system refused: {error}. Check the disk's room and the permissions.", file=sys.stderr)
+        _drop_output()
+    return CANNOT_DO_IT
+
+
+def _command_first(arguments: list[str]) -> list[str]:
+    match arguments:
+        case ["--project", folder, command, *rest] if command in COMMANDS:
+            return [command, "--project", folder, *rest]
+        case [first, *_] if not first.startswith("-") or first in ("-h", "--help"):
+            return arguments
+    return ["ui", *arguments]
+
+
+def _parsed(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bddassist", description="An assistant for behaviour-driven testing."
     )
@@ -41,27 +69,16 @@ def main(arguments: list[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         if name == arguments[0]:
             module = import_module(f"bddassist.cli.{name}")
-            command.add_argument(
-                "--project",
-                type=Path,
-                default=Path(),
-                metavar="DIR",
-                help="the project's folder (default: here)",
-            )
+            about = "the project's folder (default: here)"
+            command.add_argument("--project", type=Path, default=Path(), metavar="DIR", help=about)
             command.set_defaults(run=module.run)
             module.configure(command)
-    options = parser.parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes to files and pipes in a legacy encoding
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    atexit.register(gc.freeze)  # or Python looks through every object once more before it ends
+    return parser.parse_args(arguments)
+
+
+def _drop_output() -> None:
+    """Python would try to write what is left of it once more as it ends, and complain."""
     try:
-        status: int = options.run(options)
-    except UserError as error:
-        print(error, file=sys.stderr)
-        return CANNOT_DO_IT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        sys.stdout.flush()
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return CANNOT_DO_IT
-    return status

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-from bddassist.catalogue.listing import place_of
 from step_index.project import Project
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -47,7 +46,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 def report_problems(project: Project) -> None:
     """A file that could not be read may hold what the person is looking for."""
     for problem in project.problems:
-        tell(f"{place_of(problem)}: {problem.cause} {problem.remedy}")
+        tell(str(problem))
 
 
 def report_interpreter(project: Project) -> None:

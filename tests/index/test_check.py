@@ -130,3 +130,16 @@ def test_a_projects_text_does_not_steer_the_terminal(tmp_path, capsys):
     (tmp_path / "features/a.feature").write_text(feature, "utf-8")
     assert main(["check", "--project", str(tmp_path)]) == 1
     assert "Given ?[2Ja ?café" in capsys.readouterr().out
+
+
+def test_a_step_in_a_feature_that_cannot_be_read_is_not_called_unused(check, feature):
+    files = {"features/b.feature": feature("Then nobody asks", "Gven a slip")}
+    _, report = check(["Given a basket of 3 pears", "When I click on the button"], "--json", files=files)
+    assert [problem["file"] for problem in report["problems"]] == ["features/b.feature"]
+    assert [definition["function"] for definition in report["unused"]] == ["clicks"]
+
+
+def test_the_steps_of_a_library_without_features_are_not_called_unused(write, capsys):
+    assert main(["--project", str(write({"features/steps/a.py": STEPS})), "check", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["counts"]["definitions"], report["unused"]) == (5, [])

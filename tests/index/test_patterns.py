@@ -128,8 +128,8 @@ REGEX_PIECES = (
     r"++ {2} {0} {1,2} {,} { } {e} ^ $ # \" ' \N{BULLET} \Q \E"
 )
 OTHER_PIECES = (
-    r"a b s {} {a} {a:d} {:w} {:^} {:>3} {:2} {:f} {float} A {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
-    r"{ } {{ }} ( ) / \ : \" ."
+    r"a b s {} {a} {a:d} {:w} {:^} {:>3} {a.b} {:Colour} {:Colour?} {int} {string} {Colour} "
+    r"{:2} {:f} {float} A { } {{ }} ( ) / \ : \" ."
 )
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 from markupsafe import Markup
 
-from bddassist.catalogue.listing import Listing, place_of
+from bddassist.catalogue.listing import Listing
 from bddassist.checking.output import summary
 from bddassist.checking.report import CheckedStep, Report, check
 from bddassist.web.markup import note, show, tag
@@ -63,7 +63,7 @@ def _section(
 
 
 def _problem(problem: Problem) -> Iterator[Markup]:
-    yield _line("", problem.cause, place_of(problem))
+    yield _line("", problem.cause, problem.place)
     yield note(problem.remedy)
 
 

@@ -8,9 +8,9 @@ from step_index.readers.python.operations import spread
 from step_index.readers.python.values import HOLE, Class, Function, Instance, Native, Partial, as_text
 
 _CARDINALITIES = {
-    "(%s)?": ("with_optional", "with_zero_or_one"),
-    r"(%s)(\s*SEPARATOR\s*(%s))*": ("with_many", "with_one_or_more"),
-    r"(%s)?(\s*SEPARATOR\s*(%s))*": ("with_many0", "with_zero_or_more"),
+    **dict.fromkeys(("with_optional", "with_zero_or_one"), "(%s)?"),
+    **dict.fromkeys(("with_many", "with_one_or_more"), r"(%s)(\s*SEPARATOR\s*(%s))*"),
+    **dict.fromkeys(("with_many0", "with_zero_or_more"), r"(%s)?(\s*SEPARATOR\s*(%s))*"),
 }
 
 
@@ -32,21 +32,18 @@ def parse_type_functions() -> dict[str, Native]:
         "make_enum": Native(_one_of),
         "make_choice": Native(_one_of),
         "make_choice2": Native(_one_of),
-        "make_list": Native(lambda *_, **__: _repeated(_CARDINALITIES_BY_NAME["with_many"], None, ANYTHING)),
+        "make_list": Native(lambda *_, **__: _repeated(_CARDINALITIES["with_many"], None, ANYTHING)),
         "make_variant": Native(
             lambda converters, **_: _converter("|".join(f"({pattern_of(c)})" for c in spread(converters)))
         ),
     }
-    for name, schema in _CARDINALITIES_BY_NAME.items():
+    for name, schema in _CARDINALITIES.items():
         builders[name] = Native(lambda *given, schema=schema, **named: _repeated(schema, *given, **named))
     owners = ("parse_type", "parse_type.builder", "behave.cucumber_expression")
     return {
         **{f"{owner}.TypeBuilder.{name}": builder for owner in owners for name, builder in builders.items()},
         "parse.with_pattern": Native(_with_pattern),
     }
-
-
-_CARDINALITIES_BY_NAME = {name: schema for schema, names in _CARDINALITIES.items() for name in names}
 
 
 def _converter(pattern: str) -> Instance:

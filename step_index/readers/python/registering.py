@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -113,27 +113,17 @@ class Registrar(Evaluator):
             if self.has_context or name in wanted.source
         ]
         names, declared = tuple(name for name, _ in passed), tuple(kind for _, kind in passed)
-
-        def compiled() -> Pattern:
-            return _compile(
-                wanted.source,
-                wanted.syntax,
-                names,
-                declared,
-                tuple(types.items()),
-                wanted.flags,
-                wanted.anchors,
-            )
-
+        compiled = partial(
+            _compile, wanted.source, wanted.syntax, names, declared, wanted.flags, wanted.anchors
+        )
         try:
-            return compiled(), certain
+            return compiled(tuple(types.items())), certain
         except PatternError as error:
             used = re.findall(r"\{(\w+)\}" if wanted.syntax == "cucumber" else _TYPE_NAME, wanted.source)
             missing = [name for name in used if name not in types]
             if not missing or wanted.syntax == "regex":
                 raise
-            types |= dict.fromkeys(missing, ANYTHING)
-            pattern = compiled()
+            pattern = compiled(tuple((types | dict.fromkeys(missing, ANYTHING)).items()))
             if not (self.gaps or HOLE in wanted.types or self.imports_missing):
                 self.files.report(path, line, error.cause, "Register the type before this step is defined.")
             return pattern, False
@@ -164,9 +154,9 @@ def _compile(
     syntax: Syntax,
     names: tuple[str, ...],
     declared: tuple[Declared, ...],
-    types: tuple[tuple[str, str], ...],
     flags: int,
     anchors: Anchors,
+    types: tuple[tuple[str, str], ...],
 ) -> Pattern:
     return compile_pattern(
         source, syntax, names, types=dict(types), declared=declared, flags=flags, anchors=anchors
