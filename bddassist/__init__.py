@@ -7,5 +7,6 @@ import os
 os.environ.setdefault("GOMP_SPINCOUNT", "300")  # builds with GCC
 os.environ.setdefault("KMP_BLOCKTIME", "0")  # with Clang
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # any other
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's spin too, and our matrices are small
 # onnxruntime otherwise reports to its makers from the moment it is imported, whatever its API is told.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -15,6 +15,7 @@ from bddassist.glue.wording import word_step
 from bddassist.scenarios.parts import Step
 from step_index.project import read_project
 from tests.glue.projects import JAVA_API
+from tests.index.test_older_runners import installed
 
 AWKWARD = [
     'I type "a\\b" into {braces} and (brackets) for $5/day?',
@@ -150,7 +151,7 @@ def test_a_file_in_another_encoding_or_with_old_line_ends_is_left_alone(make, en
 
 def test_a_stub_drops_the_colon_that_an_old_behave_drops(make):
     text = feature("Given these rows:\n      | a |\n      | 1 |")
-    root = make({"features/f.feature": text, "features/steps/s.py": "", "requirements.txt": "behave==1.2.6"})
+    root = make({"features/f.feature": text, "features/steps/s.py": "", **installed("behave", "1.2.6")})
     assert missing_steps(stubbed(root))[0].stub.pattern.source == "these rows"
 
 

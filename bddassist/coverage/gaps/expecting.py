@@ -6,21 +6,22 @@ by how well it brings their transitions back.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
 
 from bddassist.coverage.gaps.habits import Floats, Habits, counts
 from bddassist.coverage.gaps.ideas import Ground
 from bddassist.coverage.gaps.sightings import Sightings, Transition
+from bddassist.coverage.tracing import Tracer
 
 FOLDS = 10
 ENOUGH_EXAMPLES = 150
 SAMPLED = 800  # of one fold's wrong candidates
 LEAST_EXPECTED = 1.0  # new transitions in a tenth, for a suite too small to have shown any
+NEWTON_STEPS = 6
 STIFFNESS = 6  # holds the weights near the rough estimate, which is all that a small project has
 
 
@@ -32,21 +33,27 @@ class _Trial(NamedTuple):
 
 def expected(ground: Ground) -> Iterator[tuple[Transition, float]]:
     """The likeliest first, each with its chance of being in a further tenth of scenarios."""
-    seen = Sightings(ground)
+    seen = Sightings(ground.tracer, ground.graph)
     if not len(seen.taken):
         return
     habits = Habits(seen, np.ones(seen.scenarios, bool))
     candidates, rough = habits.candidates()
     if not len(candidates):
         return
-    trials = _trials(seen)
     evidence = habits.evidence(candidates)
-    weights = _fitted([trial for trial in trials if trial.is_right.any()], evidence.shape[1])
-    per_tenth = max(sum(trial.is_right.sum() for trial in trials) / len(trials), LEAST_EXPECTED)
-    chances = 1 - np.exp(-per_tenth * softmax(np.log(rough) + evidence @ weights))
+    weights, per_tenth = _learned(ground.tracer, evidence.shape[1])
+    chances = 1 - np.exp(-per_tenth * _softmax(np.log(rough) + evidence @ weights))
     for index in np.argsort(-chances, kind="stable"):
         source, action, target = (seen.terms[place] for place in candidates[index])
         yield (source, action, target), float(chances[index])
+
+
+@lru_cache(maxsize=2)
+def _learned(tracer: Tracer, width: int) -> tuple[Floats, float]:
+    """The weights, and the new transitions in a tenth. No run and no decision changes them."""
+    trials = _trials(Sightings(tracer, tracer.graph))
+    weights = _fitted([trial for trial in trials if trial.is_right.any()], width)
+    return weights, max(sum(trial.is_right.sum() for trial in trials) / len(trials), LEAST_EXPECTED)
 
 
 def _trials(seen: Sightings) -> list[_Trial]:
@@ -67,13 +74,20 @@ def _trials(seen: Sightings) -> list[_Trial]:
 
 
 def _fitted(trials: list[_Trial], width: int) -> Floats:
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        total, slope = STIFFNESS * weights @ weights / 2, STIFFNESS * weights
+    """By Newton's method, which is done in less time than scipy.optimize takes to import."""
+    weights = np.zeros(width)
+    for _ in range(NEWTON_STEPS):
+        slope, curvature = STIFFNESS * weights, STIFFNESS * np.eye(width)
         for evidence, offsets, is_right in trials:
-            logs = log_softmax(offsets + evidence @ weights)
-            total -= logs[is_right].sum()
-            slope += (np.exp(logs) * is_right.sum() - is_right) @ evidence
-        return float(total), slope
-
-    weights: Floats = minimize(loss, np.zeros(width), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+            chances = _softmax(offsets + evidence @ weights)
+            mean = chances @ evidence
+            slope += is_right.sum() * mean - is_right @ evidence
+            curvature += is_right.sum() * ((evidence.T * chances) @ evidence - np.outer(mean, mean))
+        step = np.linalg.solve(curvature, slope)
+        weights -= step / max(1.0, float(np.linalg.norm(step)))
     return weights
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())

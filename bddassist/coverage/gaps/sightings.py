@@ -7,9 +7,9 @@ from itertools import count, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from bddassist.coverage.gaps.ideas import Ground
-from bddassist.coverage.model import CHECK, SET_UP, Term, Use, Walk
+from bddassist.coverage.model import CHECK, SET_UP, Graph, Term, Walk
 from bddassist.coverage.naming import after
+from bddassist.coverage.tracing import Tracer
 from bddassist.english import stems
 
 Numbers = NDArray[np.int64]
@@ -19,8 +19,7 @@ Transition = tuple[Term, Term, Term]
 class Sightings:
     """A term is known by its place in `terms`. The scenario is the first number of a row."""
 
-    def __init__(self, ground: Ground) -> None:
-        graph = ground.graph
+    def __init__(self, tracer: Tracer, graph: Graph) -> None:
         actions = dict.fromkeys([CHECK, *(edge.action for edge in graph.edges)])
         self.terms = [*actions, *graph.states]
         place = {term: number for number, term in enumerate(self.terms)}
@@ -29,7 +28,7 @@ class Sightings:
         self.is_given, self.is_then = np.zeros((2, len(self.terms)), bool)
         for walk in graph.walks:
             number = scenario[walk.mark or walk.scenario]
-            terms = [ground.term(Use(walk, at)) for at in range(len(walk.steps))]
+            terms = [tracer.term(step, walk.feature.file) for step in walk.steps]
             ends = [place[end] for hop in walk.hops for end in (hop.edge.source, hop.edge.target)]
             states += [(number, end) for end in ends]
             mentioned = [*ends, *(place[term] for term in terms if term in place)]
