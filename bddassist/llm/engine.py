@@ -1,6 +1,7 @@
 """Drives llama.cpp token by token: one caller at a time, interruptible, and reading no prefix twice."""
 
 import ctypes
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +35,7 @@ class Engine:
         self.template = ChatTemplate(self._llama)
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._lock = Lock()
+        weakref.finalize(self, _close, self._llama, self._lock)
         self._job = Job("", "")
         self._adapters: dict[str, Any] = {}
         self._parked: dict[Job, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
@@ -152,3 +154,11 @@ class Engine:
         piece = ctypes.create_string_buffer(512)
         length = llama_cpp.llama_token_to_piece(self._vocabulary, token, piece, len(piece), 0, False)
         return piece.raw[:length]
+
+
+def _close(llama: llama_cpp.Llama, lock: Lock) -> None:
+    """At the latest on exit, though never in mid-call."""
+    # `Llama.__del__` prints a traceback if it runs while Python dismantles its modules, so it never may.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(llama))
+    if lock.acquire(blocking=False):
+        llama.close()

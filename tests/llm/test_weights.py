@@ -2,6 +2,8 @@
 
 import shutil
 import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -95,3 +97,10 @@ def test_an_adapter_for_another_model_is_refused(tmp_path, language_model):
     for file in (write_adapter(tmp_path / "other.gguf", 64), tmp_path / "missing.gguf"):
         with pytest.raises(UserError, match="could not be loaded"):
             language_model.adapted(file)
+
+
+def test_a_model_that_lives_to_the_end_goes_quietly(gguf):
+    script = "import os, pathlib, sys; from bddassist.llm.llama import LlamaModel; "
+    script += "os.kept = LlamaModel.load(pathlib.Path(sys.argv[1]))"
+    ended = subprocess.run([sys.executable, "-c", script, gguf], capture_output=True, encoding="utf-8")
+    assert (ended.returncode, ended.stderr) == (0, "")
