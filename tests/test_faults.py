@@ -1,9 +1,11 @@
 """Faults of the computer around a project: a killed process, a full disk, damage, another branch."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -124,6 +126,49 @@ def test_commands_that_store_nothing_need_no_folder_of_ours(pond, tmp_path, monk
     assert "the filter is backwashed" in capsys.readouterr().out
     assert main(["chat", "--list", "--project", str(pond)]) == 2
     assert "may be written" in capsys.readouterr().err
+
+
+def test_the_app_does_not_start_where_its_secret_cannot_be_kept(pond, tmp_path):
+    (tmp_path / "a file").touch()
+    command = [sys.executable, "-m", "bddassist", "ui", "--no-browser", "--llm", "off", "--project", pond]
+    environment = os.environ | {"BDDASSIST_DATA_DIR": str(tmp_path / "a file/data"), "BDDASSIST_SECRET": ""}
+    ended = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+    assert ended.returncode == 2
+    assert ended.stderr.startswith("The secret cannot be kept")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        ("mount -o remount,ro disk", "Read-only file system"),
+        ("cat /dev/zero > disk/filling", "No space left on device"),
+    ],
+)
+def test_a_project_on_a_disk_that_takes_nothing_is_left_as_it_was(pond, spoil, cause):
+    """On a small disk that only this one process sees."""
+
+    def apart(script):
+        command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, sys.executable]
+        return subprocess.run(command, cwd=pond.parent, capture_output=True, encoding="utf-8")
+
+    (pond.parent / "disk").mkdir()
+    mount = "mount -t tmpfs -o size=200k none disk"
+    if not shutil.which("unshare") or apart(mount).returncode:
+        pytest.skip("needs a mount namespace")
+    (pond / "features/new.feature").write_text("Feature: F\n Scenario: S\n  When an otter dives\n", "utf-8")
+    stub = '"$0" -m bddassist stub --write --project disk/pond'
+    ended = apart(f"{mount} && cp -r pond disk; {spoil}; {stub}; echo $?; diff -r pond disk/pond")
+    assert (ended.stdout, ended.returncode) == ("2\n", 0)
+    assert f"could not be written: {cause}" in ended.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_report_that_does_not_fit_on_the_disk_says_so(pond):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "bddassist", "check", "--project", pond]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, encoding="utf-8")
+    assert ended.returncode == 2
+    assert ended.stderr.startswith("The system refused") and len(ended.stderr.splitlines()) == 1
 
 
 def test_an_open_project_follows_git_from_branch_to_branch(pond):

@@ -7,6 +7,7 @@ from bddassist.cli.options import add_llm_option
 from bddassist.cli.team import add_team_options, server_flags
 from bddassist.llm.loader import source_of
 from bddassist.web import APP_FOLDER
+from bddassist.web.keys import own_key
 from step_index.errors import UserError
 
 
@@ -35,6 +36,8 @@ def run(options: Namespace) -> int:
         os.environ["BDDASSIST_NO_BROWSER"] = "1"
     # These are in config.toml as well, but only flags outrank STREAMLIT_* variables meant for other apps.
     flags = [*server_flags(options), "--browser.gatherUsageStats=false"]
+    if not options.team:
+        own_key()  # if it cannot be kept, the server would fail with a traceback
     try:
         streamlit(["run", str(APP_FOLDER / "app.py"), *flags], standalone_mode=False)
     except SystemExit as exit:
