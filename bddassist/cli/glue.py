@@ -9,6 +9,7 @@ from bddassist.cli.notices import printable, report_interpreter, report_problems
 from bddassist.cli.options import add_llm_option
 from bddassist.glue.drafting.drafts import Drafts, StepDraft, draft_steps
 from bddassist.glue.drafting.graph import Means
+from bddassist.glue.homes import limits
 from bddassist.glue.queue import missing_steps, named, together
 from bddassist.glue.revision import Revision
 from bddassist.glue.trial import MOST_REPAIRS, try_out
@@ -39,6 +40,7 @@ def run(options: Namespace) -> int:
     workspace = Workspace(options.project)
     project = workspace.project
     report_problems(project)
+    tell("\n".join(limits(project)))
     queue = missing_steps(project)
     wanted = together(queue, [each for words in options.steps for each in named(queue, words)] or queue)
     drafts, result = Drafts(Revision(project)), None

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from bddassist.cli.notices import printable, report_problems, tell
+from bddassist.glue.homes import limits
 from bddassist.glue.queue import undefined_steps
 from bddassist.glue.stubs import plan_stubs
 from step_index.project import read_project
@@ -17,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = read_project(options.project)
     report_problems(project)
+    tell("\n".join(limits(project)))
     plan = plan_stubs(project, undefined_steps(project))
     change = plan.revision.change
     if options.write:

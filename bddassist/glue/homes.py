@@ -75,6 +75,19 @@ def new_home(project: Project, missing: MissingStep) -> tuple[str, str]:
     return project.files.name(path), text
 
 
+def limits(project: Project) -> list[str]:
+    """What keeps a line from getting a step, or a step from its proper file."""
+    files = dict.fromkeys(each.file for each in project.definitions if not each.installed)
+    closed = (file for file in files if not _is_editable(project, file))
+    told = [
+        f"No step is added to {file}, until it is saved as UTF-8 with LF or CRLF line ends."
+        for file in closed
+    ]
+    if unknown := sum(line.binding.status == "unknown" for line in project.lines):
+        told.append(f"Lines left out, since steps that could not be read may take them: {unknown:,}.")
+    return told
+
+
 def _suites(project: Project, missing: MissingStep) -> list[Suite]:
     features = dict.fromkeys(place.file for place in missing.places if place.file)
     if not features and project.runner == "pytest-bdd":

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bddassist.cli.main import main
+from bddassist.glue.homes import limits
 from bddassist.glue.names import python_string
 from bddassist.glue.queue import MissingStep, missing_steps, undefined_steps
 from bddassist.glue.stubs import plan_stubs
@@ -103,7 +104,7 @@ def test_pytest_bdd_gives_awkward_lines_and_tables_to_stubs_that_fail(make, runn
 def test_java_stubs_compile_and_bind(make, pattern):
     steps = "/* Licence:\n * free */\npackage shop;\n\nimport io.cucumber.java.en.Given;\n\n"
     steps += "public class Steps {\n"
-    steps += f'\t@Given("{pattern}")\n\tpublic void aStart() {{\n\t}}\n}}\n'
+    steps += f'\t@Given("{pattern}")\n\tpublic void aStart() {{\n\t}} \n}}\n'
     root = make(
         {
             "pom.xml": "<project/>",
@@ -112,7 +113,8 @@ def test_java_stubs_compile_and_bind(make, pattern):
         }
     )
     assert len(missing_steps(stubbed(root, COMMENT))) == len(AWKWARD)
-    assert (root / "src/test/java/shop/Steps.java").read_text("utf-8").count("\n ") == 1
+    written = (root / "src/test/java/shop/Steps.java").read_text("utf-8")
+    assert written.count("\n ") == 1 and "aStart() {\n\t} \n\n\t/**" in written
     make(JAVA_API)
     subprocess.run(["javac", "-encoding", "utf8", "-d", root / "out", *root.rglob("*.java")], check=True)
 
@@ -143,10 +145,17 @@ def test_a_file_keeps_its_bytes_and_its_style(make, start):
 def test_a_file_in_another_encoding_or_with_old_line_ends_is_left_alone(make, encoding, line_end):
     root = make({"features/f.feature": feature("Given one", "Then two"), "features/steps/s.py": ""})
     text = f"# coding: {encoding}\nfrom behave import given\n@given('one')\ndef one(context): 'é'\n"
-    old = text.replace("\n", line_end).encode(encoding)
+    old = text.replace("given\n", f"given{line_end}").encode(encoding)
     (root / "features/steps/s.py").write_bytes(old)
     assert missing_steps(stubbed(root))[0].stub.file == "features/steps/new_steps.py"
     assert (root / "features/steps/s.py").read_bytes() == old
+    assert "No step is added to features/steps/s.py" in limits(read_project(root))[0]
+
+
+def test_lines_that_a_broken_file_may_take_are_not_passed_over_in_silence(make, capsys):
+    root = make({"features/f.feature": feature("Given one"), "features/steps/s.py": "@given('one')\ndef ("})
+    main(["stub", "--project", str(root)])
+    assert "could not be read may take them: 1." in capsys.readouterr().err
 
 
 def test_a_stub_drops_the_colon_that_an_old_behave_drops(make):

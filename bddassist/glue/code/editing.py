@@ -26,10 +26,10 @@ def with_function(source: str, code: str, language: Language) -> str:
         return _spliced(source, len(source.encode()), 0, "\n" * gap + code + "\n")
     body = next(node for node in walk(parse(source, "java")) if node.type == "class_body")
     head = source.encode()[: body.end_byte - 1]
-    kept = len(head.rstrip())
-    gap_kept = head[kept:].decode() if b"\n" in head[kept:] else "\n"
     code = textwrap.indent(code, indent_unit(source, language))
-    return _spliced(source, kept, len(head) - kept, f"\n\n{code}{gap_kept}".replace("\r", ""))
+    if line_break := re.search(rb"\r?\n", head[len(head.rstrip()) :]):
+        return _spliced(source, len(head.rstrip()) + line_break.start(), 0, f"\n\n{code}")
+    return _spliced(source, len(head), 0, f"\n\n{code}\n")
 
 
 def without_lines(source: str, first: int, last: int) -> str:

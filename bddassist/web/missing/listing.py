@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from bddassist.agent.guide import count
 from bddassist.catalogue.listing import Listing
+from bddassist.glue.homes import limits
 from bddassist.glue.progress import IN_PROGRESS, Scenarios, in_progress, untagging, waiting_for
 from bddassist.glue.queue import MissingStep, missing_steps, together
 from bddassist.glue.stubs import plan_stubs
@@ -32,6 +33,8 @@ def draw(workspace: Workspace) -> None:
     if after is workspace.project:  # until the project changes again
         show(note(done, "success"))
     queue = _queue_of(workspace.project)
+    if roles.is_developer() and (told := limits(workspace.project)):
+        show(note("\n".join(told), "warning"))
     waiting = waiting_for(queue)
     _offer_untagging(workspace.project, in_progress(workspace.project) - waiting)
     if not queue:
