@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bddassist.matching import numbers
 from bddassist.matching.quantities import read_quantity
+from bddassist.matching.request import unquoted
 from bddassist.matching.results import Value
 from bddassist.matching.slots import Expectation
 from bddassist.matching.values import read_typed
@@ -46,12 +47,14 @@ def amendments(remark: str, current: Sequence[Value], expected: Sequence[Expecta
         named = [i for i, slot in enumerate(expected) if _names(swap["old"], slot, current[i])]
         if changes := _place(swap["new"], named, current, expected):
             return changes
+    # Free text is a new value only where the person says so; else it is a new request.
+    slots = [i for i, slot in enumerate(expected) if lead["change"] or slot.numeric or slot.slot.choices]
     changes = {}
-    for piece in re.split(r", | and (?!a half)", rest):
-        # Free text is a new value only where the person says so; else it is a new request.
-        slots = [i for i, slot in enumerate(expected) if lead["change"] or slot.numeric or slot.slot.choices]
+    for piece in [rest] if unquoted(rest) != rest else re.split(r", | and (?!a half)", rest):
         if not (change := _place(piece, slots, current, expected)):
             return {}
+        if change.keys() & changes:  # "salt and pepper" is one value
+            return _place(rest, slots, current, expected)
         changes |= change
     return changes
 

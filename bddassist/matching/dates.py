@@ -1,7 +1,7 @@
-"""Rewrites a date in the form that a slot's past values have."""
+"""Rewrites a date in the form that a slot is used to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -31,19 +31,31 @@ def in_form_of(words: str, seen: Sequence[str]) -> list[str]:
     forms = _forms_of(tuple(seen[:20]))
     if not forms or words.isdigit() or any(_fits(words, form) for form in FORMS if form[:8] == forms[0][:8]):
         return []
+    # Where every past value is a first of the month, the slot means months.
+    monthly = "%d" in forms[0] and all(datetime.strptime(value, forms[0]).day == 1 for value in seen[:20])
+    date = _certain(_readings(words, monthly), forms[0])
+    return list(dict.fromkeys(date.strftime(form) for form in forms)) if date else []
+
+
+def in_accepted_form(words: str, accepts: Callable[[str], bool]) -> str | None:
+    """The date, year first, for a slot whose pattern takes that and not the words."""
+    date = _certain(_readings(words, False), DAYS[0]) if re.search(r"\b\d{4}\b", words) else None
+    text = date.strftime(DAYS[0]) if date and date.time() == DEFAULTS[0].time() else None
+    return text if text and accepts(text) else None
+
+
+def _certain(readings: Sequence[datetime], form: str) -> datetime | None:
+    return readings[0] if len({reading.strftime(form) for reading in readings}) == 1 else None
+
+
+@lru_cache(maxsize=1024)
+def _readings(words: str, monthly: bool) -> list[datetime]:
     orders = (False, True) if re.match(r"\d\d?[-/.]", words) else (False,)
+    defaults = [default.replace(day=1) if monthly else default for default in DEFAULTS]
     try:
-        # Where every past value is a first of the month, the slot means months.
-        monthly = all(datetime.strptime(value, forms[0]).day == 1 for value in seen[:20]) and "%d" in forms[0]
-        defaults = [default.replace(day=1) if monthly else default for default in DEFAULTS]
-        readings = [
-            parser.parse(words, default=default, dayfirst=order) for default in defaults for order in orders
-        ]
+        return [parser.parse(words, default=one, dayfirst=order) for one in defaults for order in orders]
     except (ValueError, OverflowError):
         return []
-    if len({reading.strftime(forms[0]) for reading in readings}) > 1:
-        return []
-    return list(dict.fromkeys(readings[0].strftime(form) for form in forms))
 
 
 @lru_cache(maxsize=1024)

@@ -20,8 +20,8 @@ from bddassist.matching.values import read_value
 ENDS_TRIED = 4
 NEGLIGIBLE = 1e-4
 BEAM = 12
-# What the slot's type and unit tell, beyond the reader's own odds.
-UNFIT, BY_MEANING, RIGHT_KIND_OF_UNIT = 0.05, 0.3, 20
+# What the slot's type, unit and past values tell, beyond the reader's own odds.
+UNFIT, MISPLACED, BY_MEANING, RIGHT_KIND_OF_UNIT = 0.05, 0.05, 0.3, 20
 VOCABULARY = re.compile(r"[^\W\d]+(?:[ .'-][^\W\d]+)*")
 
 
@@ -71,14 +71,11 @@ def _fills(
     readings = [Fill(Value(), None, starts[0] * ends[0])]
     for place, option in enumerate(options.values(), len(asked.ids) + 1):
         readings.append(_option(request, option, expected, starts[place] * ends[place]))
-    for first in np.argsort(-starts[1 : len(asked.ids) + 1])[:ENDS_TRIED]:
-        for last in np.argsort(-ends[1 : len(asked.ids) + 1])[:ENDS_TRIED]:
-            weight = starts[first + 1] * ends[last + 1]
-            if first <= last and weight > NEGLIGIBLE**2:
-                for span, share in whole_values(
-                    request, (asked.spans[first][0], asked.spans[last][1]), expected.numeric
-                ):
-                    readings.append(_words(request, span, expected, weight * share))
+    for weight, pointed in _likeliest_spans(asked, starts[1:], ends[1:]):
+        if weight < NEGLIGIBLE * max(reading.probability for reading in readings):
+            break
+        for span, share in whole_values(request, pointed, expected.numeric):
+            readings.append(_words(request, span, expected, weight * share))
     total = sum(reading.probability for reading in readings) + 1e-12
     pooled: dict[str | None, Fill] = {}
     for reading in sorted(readings, key=lambda reading: -reading.probability):
@@ -89,11 +86,23 @@ def _fills(
     return [one for one in pooled.values() if one.probability > NEGLIGIBLE or one.value.text is None]
 
 
+def _likeliest_spans(
+    asked: Tokens, starts: NDArray[np.float64], ends: NDArray[np.float64]
+) -> list[tuple[float, Span]]:
+    firsts, lasts = (np.argsort(-odds[: len(asked.ids)])[:ENDS_TRIED] for odds in (starts, ends))
+    pairs = ((first, last) for first in firsts for last in lasts if first <= last)
+    return sorted(
+        ((starts[a] * ends[b], (asked.spans[a][0], asked.spans[b][1])) for a, b in pairs), reverse=True
+    )
+
+
 def _words(request: Request, span: Span, expected: Expectation, weight: float) -> Fill:
     words, after = request.text[slice(*span)], request.text[span[1] :]
     value = read_value(unquoted(words), expected, after, span in request.quoted or unquoted(words) != words)
     if value is None:
         return Fill(Value(), None, weight * UNFIT)
+    if value.text and expected.belongs_elsewhere(value.text):
+        weight *= MISPLACED
     quantity = read_quantity(words, after) if expected.unit else None
     measured = quantity and quantity.unit and not quantity.unit.everyday
     return Fill(value, span, weight * (RIGHT_KIND_OF_UNIT if measured else 1))

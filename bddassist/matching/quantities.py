@@ -1,15 +1,19 @@
 """Reads a number with its unit, and gives it in the unit that a step expects."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import log
 
-from bddassist.matching.numbers import Number, in_digits, read_number
+from bddassist.matching.numbers import PLAIN, Number, in_digits, read_number
 from bddassist.matching.results import Value
 from bddassist.matching.units import Unit, convert, leading_unit, open_to_doubt
 
 ROUNDING = 0.01
 CURRENCY = "$€£¥₹"
+# What code counts in, where its step names no unit.
+SILENT_UNITS = (Unit("seconds", ("second",)), Unit("milliseconds", ("millisecond",)), Unit("", ("",)))
 _PLACES_TO_CUT = re.compile(r"(?<=\d)(?=[^\d.,])|(?<=\S)(?=[ -])|$")
 
 
@@ -61,6 +65,24 @@ def _with_remainder(first: Quantity, rest: str, owed: int) -> Quantity | None:
     return Quantity(
         Number(total, in_digits(total)), first.unit, first.text + (more[0] if more else rest[:owed])
     )
+
+
+def in_usual_unit(quantity: Quantity, seen: Sequence[str], whole: bool) -> Value | None:
+    """For a slot without a unit: converted, if that brings it far nearer to the slot's past values."""
+    past = [float(value) for value in seen if PLAIN.fullmatch(value) and float(value) > 0]
+    amount, given = quantity.number.value, quantity.unit
+    if not past or amount <= 0 or given is None:
+        return None
+
+    def distance(value: float) -> float:
+        return min(abs(log(value / other)) for other in past)
+
+    distances = {unit: distance(value) for unit in SILENT_UNITS if (value := convert(amount, given, unit))}
+    nearest = min(distances, key=distances.__getitem__, default=None)
+    if nearest is None or distances[nearest] + log(5) > distance(amount):
+        return None
+    guess = in_unit(quantity, nearest, whole)
+    return guess and Value(guess.text, f"{guess.note.strip()}, going by the project’s values", doubtful=True)
 
 
 def in_unit(quantity: Quantity, unit: Unit | None, whole: bool) -> Value | None:

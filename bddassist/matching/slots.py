@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from bddassist.matching.numbers import PLAIN
@@ -18,6 +18,7 @@ COUNTING_NAMES = frozenset(
 COUNTING_NAMES |= {"times", "timeout", "size", "limit", "position", "length", "width", "height", "nth"}
 OPPOSITES = [("true", "false"), ("on", "off"), ("yes", "no"), ("a", "no"), ("enabled", "disabled")]
 OPPOSITES += [("should", "should not"), ("is", "is not"), ("with", "without")]
+SHAPES_FROM = 50  # past values
 JOINER = re.compile(r"""["']? ?(and|to|x|by|,|-|\.\.) ?["']?""")
 
 
@@ -28,6 +29,7 @@ class Expectation:
     following: str  # the pattern's text after the slot, or after the range or list that it is part of
     doc: str
     preceding: str  # the pattern's text before the slot
+    shapes_in_step: frozenset[str]  # of the past values of all its slots
 
     @cached_property
     def unit(self) -> Unit | None:
@@ -62,6 +64,14 @@ class Expectation:
         return self.slot.kind != "number"
 
     @cached_property
+    def shapes(self) -> frozenset[str]:
+        return _shapes(self.seen)
+
+    def belongs_elsewhere(self, value: str) -> bool:
+        """Whether it looks like another slot's values and unlike this one's, as a time does among dates."""
+        return bool(self.shapes) and _shape(value) in self.shapes_in_step - self.shapes
+
+    @cached_property
     def opposites(self) -> tuple[str, ...]:
         """Both of a pair such as True and False, where the slot is used to them."""
         for value in self.seen[:2]:
@@ -90,6 +100,7 @@ class Expectation:
         return mentions[0][1] if len(mentions) == 1 and not self.following.strip("\"'` ") else None
 
 
+@lru_cache(maxsize=1024)
 def expectations(entry: Entry) -> tuple[Expectation, ...]:
     pattern = entry.definition.pattern
     following, text, after_next = {}, "", ""
@@ -100,10 +111,22 @@ def expectations(entry: Entry) -> tuple[Expectation, ...]:
             following[part] = after_next = after_next if JOINER.fullmatch(text) else text
             text = ""
     preceding = {part: before for before, part in pairwise(pattern.parts) if isinstance(before, str)}
+    shapes = frozenset[str]().union(*map(_shapes, entry.values_seen))
     return tuple(
-        Expectation(slot, seen, following.get(i, ""), entry.definition.doc, preceding.get(i, ""))
+        Expectation(slot, seen, following.get(i, ""), entry.definition.doc, preceding.get(i, ""), shapes)
         for i, (slot, seen) in enumerate(zip(pattern.slots, entry.values_seen, strict=True))
     )
+
+
+def _shapes(values: Sequence[str]) -> frozenset[str]:
+    return frozenset(map(_shape, filter(None, values[:SHAPES_FROM])))
+
+
+def _shape(value: str) -> str:
+    """Words are all alike, and so are numbers; dates, times, addresses and paths differ by their marks."""
+    if PLAIN.fullmatch(value):
+        return "9"
+    return "a" * bool(re.search(r"[^\W\d]", value)) + "".join(sorted(set(re.findall(r"[-:/@]", value))))
 
 
 def _whole_unit(word: str) -> Unit | None:

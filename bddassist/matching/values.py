@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from math import isclose
 
 from bddassist.matching import dates
 from bddassist.matching.numbers import CARDINAL, ORDINAL, PLAIN, read_number
-from bddassist.matching.quantities import ROUNDING, in_unit, read_quantity
+from bddassist.matching.quantities import ROUNDING, in_unit, in_usual_unit, read_quantity
 from bddassist.matching.request import unquoted
 from bddassist.matching.results import Value
 from bddassist.matching.slots import Expectation
@@ -16,6 +17,7 @@ from step_index.patterns import Pattern
 
 PLACEHOLDER = re.compile(r"<[^\W\d][\w -]*>")
 QUOTE = "[\"'`]"
+NOTHING = re.compile(r"(?:(?:leave|left|keep)\b.* |an? |the )?(?:blank|empty)(?: string)?", re.IGNORECASE)
 MEASURES_TRIED = 20
 
 
@@ -30,17 +32,20 @@ def read_value(words: str, expected: Expectation, after: str = "", quoted: bool 
         in_words = words.isalpha() and not quantity.unit and (quoted or words in expected.seen)
         is_label = not expected.unit and re.fullmatch(r"\d+[A-Z]|[a-z]\d+", words)
         if not ((in_words or is_label) and slot.accepts(words)):
-            value = in_unit(quantity, expected.unit, expected.whole)
+            usual = None if expected.unit else in_usual_unit(quantity, expected.seen, expected.whole)
+            value = usual or in_unit(quantity, expected.unit, expected.whole)
             return value and _fitted(value, expected)
     if words not in expected.seen:
+        if not quoted and "" in expected.seen and NOTHING.fullmatch(words):
+            return Value("", f"“{words}” is taken to mean an empty value")
         words = _without_the_patterns_words(words, expected, quoted)
     quote = expected.own_quote
     value = Value(f"{quote}{words}{quote}") if quoted else _as_the_project_writes(words, after, expected)
     if value.text is None or not slot.accepts(value.text):
-        return None
-    return Value(
-        value.text, value.note, value.doubtful or bool(expected.numeric and expected.unit and not quoted)
-    )
+        date = dates.in_accepted_form(words, slot.accepts)
+        return Value(date, f"“{words}” is {date}") if date else None
+    words_for_a_number = expected.numeric and not (quoted or value.text in expected.seen)
+    return replace(value, doubtful=value.doubtful or (words_for_a_number and not PLAIN.fullmatch(value.text)))
 
 
 def read_typed(text: str, expected: Expectation) -> Value | None:

@@ -84,6 +84,8 @@ def test_is_never_sure_of_a_line_that_the_runner_gives_to_another_step(pond):
         ("sorry, I meant 9 tench", '"Mira" moves 9 tench to the tank'),
         ("Bo instead of Mira", '"Bo" moves 4 carp to the tank'),
         ("change the species to pike", '"Mira" moves 4 pike to the tank'),
+        ('make it "red and gold koi"', '"Mira" moves 4 red and gold koi to the tank'),
+        ("make it red and gold koi", '"Mira" moves 4 red and gold koi to the tank'),
         ("not 4 but 5", '"Mira" moves 5 carp to the tank'),
         ("the pump runs for 5 minutes", None),
         ("no", None),

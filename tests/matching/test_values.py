@@ -10,8 +10,8 @@ from step_index.patterns import compile_pattern
 from step_index.search.entry import Entry
 
 
-def first_slot(source, seen=(), doc=""):
-    pattern = compile_pattern(source, "parse")
+def first_slot(source, seen=(), doc="", syntax="parse"):
+    pattern = compile_pattern(source, syntax)
     definition = Definition("id", None, pattern, "step", "steps.py", 1, doc)
     return expectations(Entry(definition, (), [seen] * len(pattern.slots)))[0]
 
@@ -154,3 +154,46 @@ def test_doubts_a_date_where_past_values_do_not_tell_day_from_month():
 def test_keeps_a_quotation_whole_unless_the_patterns_own_quotes_hold_part_of_it():
     assert read_value("front page", first_slot("the {name} page opens"), quoted=True).text == "front page"
     assert read_value("git pull", first_slot('I run "git {command}"'), quoted=True).text == "pull"
+
+
+@pytest.mark.parametrize(
+    ("seen", "words", "value"),
+    [
+        (["3600", "7200"], "3 hours", "10800"),
+        (["500", "2000"], "3 seconds", "3000"),
+        (["2", "4"], "1500 ms", "1.5"),
+        (["0.25", "1.25"], "75%", "0.75"),
+        (["10", "30"], "5 minutes", "5"),
+        (["10", "30"], "75%", "75"),
+    ],
+)
+def test_guesses_an_unnamed_unit_from_past_values_and_says_so(seen, words, value):
+    read = read_value(words, first_slot("the setting is {value}", seen))
+    assert (read.text, read.doubtful) == (value, True)
+
+
+def test_doubts_words_where_the_project_has_numbers():
+    slot = first_slot("the code is {code}", ("200", "404", "none"))
+    assert read_value("Gone Away", slot).doubtful
+    assert not any(read_value(words, slot).doubtful for words in ("410", "none"))
+
+
+@pytest.mark.parametrize(
+    ("seen", "words", "value"),
+    [
+        (["", "Ann"], "left blank", ""),
+        (["", "Ann"], "tank is empty", "tank is empty"),
+        (["full"], "empty", "empty"),
+    ],
+)
+def test_blank_means_no_text_where_the_project_has_that(seen, words, value):
+    assert read_value(words, first_slot('the name is "{name}"', seen)).text == value
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [("9th May 2031", "2031-05-09"), ("May 2031", None), ("05/09/2031", None), ("9 May 2031 14:00", None)],
+)
+def test_writes_a_date_as_the_pattern_demands_only_if_nothing_is_guessed_or_lost(words, value):
+    read = read_value(words, first_slot(r"due on (\d{4}-\d\d-\d\d)", syntax="regex"))
+    assert (read and read.text) == value
