@@ -100,6 +100,8 @@ def allow_a_first_feature() -> None:
 if __name__ == "__main__":
     Recorder.records = Path(sys.argv[1])
     allow_a_first_feature()
+    if sys.argv[-1].startswith("@"):  # behave would read the list in the system's encoding, and as globs
+        sys.argv[-1:] = Path(sys.argv[-1][1:]).read_text("utf-8").split("\n")
     options = ["--no-color", "--no-skipped", "--no-snippets", "--no-junit"]
     sys.argv[:] = ["behave", *options, "--format=plain", "--format=__main__:Recorder", *sys.argv[2:]]
     sys.exit(main(sys.argv[1:]))

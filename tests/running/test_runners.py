@@ -193,3 +193,11 @@ def test_the_first_scenario_of_a_project_runs_and_saves(tmp_path, runner):
     assert run_draft(project, drafted("Given a start")).passed
     save(project, drafted("Given a start"))
     assert run_saved(project.refreshed()).passed
+
+
+def test_a_folder_whose_name_reads_like_a_glob(tmp_path):
+    files = {
+        "features/steps/start.py": "@given('a start')\ndef start(context): pass",
+        "features/café.feature": "Feature: A\n  Scenario: A\n    Given a start\n",
+    }
+    assert run_saved(project_with(tmp_path / "shop [old]", files)).passed
