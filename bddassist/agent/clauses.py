@@ -18,6 +18,9 @@ _AMOUNT = re.compile(rf"(?i)(?<![\w.])(?:\d[\d.,]*|an?|{'|'.join(CARDINAL)})\s")
 _ARTICLE = re.compile(r"(?i)^an? ")
 _QUOTED = re.compile(r'["“][^"“”]*["”]')
 _STATE = re.compile(r"(?i)(.+ (?:is|are|be) )\w+")  # as in "the door is shut and locked"
+_THING = re.compile(r"(?i).+? (?:is|are|be) ")
+# As in "the price is above 10 and less than 20".
+_BOUND = re.compile(r"(?i)(?:\w+ than|at (?:most|least)|above|below|under|over|before|after|not|never) ")
 _NAMES = re.compile(r"((?:[A-Z]\w+, )*[A-Z]\w+,? and [A-Z]\w+)(?: both| each| all)? (\w+)(.*)")
 _SINGULAR = {"are": "is", "were": "was", "have": "has"}
 _LISTING = re.compile(r"(?i)\b(?:with|having|whose|using|where|as|of|for)\b")
@@ -52,7 +55,7 @@ def one_each(text: str) -> list[str]:
 def lists_an_attribute(cut: Cut) -> bool:
     """As in "… with key X and value 42", where the second part is no sentence."""
     item = re.sub(r"(?i)^and\s+", "", cut.right)
-    is_named_value = " " in item and not _AMOUNT.match(item) and not has_verb(item)
+    is_named_value = " " in item and not _AMOUNT.match(item) and not _BOUND.match(item) and not has_verb(item)
     return is_named_value and bool(_LISTING.search(quotes_hidden(cut.left)))
 
 
@@ -70,6 +73,8 @@ def completions(cut: Cut) -> Iterator[str]:
     elif len(item.split()) == 1 and (state := _STATE.fullmatch(cut.left)):
         if parsed(state[1] + item)[-1].pos_ in ("ADJ", "VERB"):
             yield state[1] + item
+    elif _BOUND.match(item) and not has_verb(item) and (thing := _THING.match(cut.left)):
+        yield thing[0] + item
     elif found and item != cut.right and not subject(item):
         words = parsed(f"{cut.left} {cut.right}")
         verb = next((word for word in words if word.idx > len(cut.left) + found.start(1)), None)

@@ -34,11 +34,11 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 def what_next(draft: Draft) -> str:
     last = draft.steps[-1].type if draft.steps else None
     if last is None and not draft.background:
-        return "What is the situation at the start? (Given …)"
+        return "What is the situation at the start? (Given\u00a0…)"
     if last in (None, "given"):
-        return "Anything more to set up, or what happens? (When …)"
+        return "Anything more to set up, or what happens? (When\u00a0…)"
     if last == "when":
-        return "What should the result be? (Then …)"
+        return "What should the result be? (Then\u00a0…)"
     if draft.placeholders and not draft.example_rows:
         return f"Now give me an example with {listed(draft.placeholders)}, or paste a table of them."
     return "Add more, or say “run it” or “save”."

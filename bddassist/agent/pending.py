@@ -74,7 +74,7 @@ class Line(Frozen):
 
     @property
     def step(self) -> Step:
-        return self.wish.changed(type=self.offer.type, text=self.offer.text) if self.offer else self.wish
+        return self.wish.changed(type=self.offer.type).worded(self.offer.text) if self.offer else self.wish
 
 
 class Card(Frozen):

@@ -58,7 +58,7 @@ ALIKE = 0.45  # the least similarity at which words describe a step
 
 def places(text: str, count: int) -> list[int]:
     """Every position that the words name, from 0, in a list of that length."""
-    if span := re.search(rf"(?i)\b(first|last) ([2-9]|{_CARDINAL}) {_NOUN}", text):
+    if span := re.search(rf"(?i)\b(first|last) ([2-9]|(?!one)(?:{_CARDINAL}))(?: {_NOUN}|\W*$)", text):
         size = min(int(CARDINAL.get(span[2].lower(), span[2])), count)
         return list(range(size) if span[1].lower() == "first" else range(count - size, count))
     ends = {"penultimate": count - 2, "last": count - 1, "top": 0}

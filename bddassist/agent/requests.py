@@ -52,9 +52,7 @@ def read_line(turn: Turn, text: str, hint: StepType | None = None) -> Line:
     return finder.line(finder.wish(text, hint))
 
 
-def reread_line(
-    turn: Turn, text: str, like: Step, old: Candidate | None, may_be_a_value: bool = True
-) -> Line:
+def reread_line(turn: Turn, text: str, like: Step, old: Candidate | None) -> Line:
     """In place of `like`, which stands for `old`. Its table stays, and the values that are not given anew."""
     finder = Finder(turn, turn.context)
     wish = finder.wish(text, like.type)
@@ -69,7 +67,7 @@ def reread_line(
         filled = turn.workspace.matcher.candidate(old.definition, best.type, [value.text for value in kept])
         return sure_line(turn, replace(filled, values=kept), like)
     is_value = len(wish.text.split()) <= 2 or not (match.status == "ready" or same or subject(wish.text))
-    if may_be_a_value and is_value and (new := amended(turn, old, f"make that {wish.text}")):
+    if is_value and (new := amended(turn, old, f"make that {wish.text}")):
         return sure_line(turn, new, like)
     return line.changed(wish=like.changed(text=line.wish.text)) if same else line
 

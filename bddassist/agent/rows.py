@@ -22,7 +22,7 @@ _BETWEEN_ROWS = (
 )
 _JOINING = (
     r"the|an?|is|are|of|as|at|to|be|being|set|equals?|should|will|for|with|where|when|then|expect\w*"
-    r"|and|after|which|it(?:[’']s)?|comes out"
+    r"|and|after|which|it(?:[’']s)?|comes out|costs?"
 )
 _TAIL = re.compile(
     r"(?i),?\s+(?:(?:as|to|in) (?:an?|another|the) (?:\w+ ){0,2}(?:example|row|case).*|too|as well)\W*$"
@@ -85,7 +85,9 @@ def read_row(text: str, columns: Sequence[str]) -> dict[str, str]:
     row = {column: value for column, value in row.items() if value}
     rest = [column for column in columns if column not in row]
     if len(unnamed) == 1 and len(rest) > 1:
-        unnamed = re.split(r"[\s,]+", unnamed[0])
+        words = re.split(r"[\s,=]+|:\s+", unnamed[0])
+        is_amount = len(rest) == 2 and words[-1][:1].isdigit()  # as in "apple pies cost 3"
+        unnamed = [_value(" ".join(words[:-1])), words[-1]] if is_amount else words
     if rest and len(unnamed) != len(rest):
         model = ", ".join(f"{column} …" for column in columns)
         raise UserError(f"I need one value each for {listed(columns)}.", f"Say it like this: {model}")

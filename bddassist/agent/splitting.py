@@ -78,7 +78,9 @@ class _Trial:
         ):
             return False
         if both and (both.definition != one.definition or _has_joint(self.together, "and")):
-            return self.together.status == "ask" and self.first.status == match.status == "ready"
+            return (
+                self.together.status == "ask" and min(one.probability, other.probability) > both.probability
+            )
         if one.definition == other.definition:
             return one.text != other.text
         return match.status == "ready" or not (other.missing or self.second.status == "ready")

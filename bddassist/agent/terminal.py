@@ -7,6 +7,7 @@ from bddassist.agent.events import Event, Ran, Reply, Trouble
 from bddassist.agent.guide import sentence
 from bddassist.agent.pending import Card, Confirmation, Line, Pending, Proposal
 from bddassist.running.report import describe
+from bddassist.scenarios.writing import table_text
 
 MARKS = {"ready": "", "ask": "  (not sure)", "missing": "  (no such step yet)"}
 
@@ -60,6 +61,8 @@ def _card(line: Line) -> Iterator[str]:
 
 
 def _notes(line: Line) -> Iterator[str]:
+    if below := table_text(line.step.table) or line.step.doc_string:
+        yield textwrap.indent(below, " " * 7)
     for blank in line.offer.blanks if line.offer else ():
         if blank.doubtful:
             yield f"       Please check {blank.label}: {blank.note or blank.text}"

@@ -4,12 +4,15 @@ import re
 from dataclasses import replace
 from itertools import starmap
 
-from bddassist.agent.sentences import parsed, quotes_hidden
+from bddassist.agent.sentences import parsed, quotes_hidden, subject
 from bddassist.agent.turn import Turn
 from bddassist.matching.numbers import MENTION, read_number
 from bddassist.matching.results import Candidate, Value
+from step_index.search.wording import words
 
 SHORT = 2  # words, which any value may have
+HEDGES = ("let", "guess", "think", "suppose", "maybe", "ok", "fine")
+_ARITHMETIC = re.compile(r"(?i)\bnot\b|n[’']t|\b(?:more|less|fewer|times|another|by|half|one|first|last)\b")
 PRONOUNS = ("it", "them", "that", "this")
 
 
@@ -27,17 +30,20 @@ def with_doubts(turn: Turn, old: Candidate, new: Candidate, said: str, short: in
     def checked(slot: int, value: Value) -> Value:
         text = value.text or ""
         is_copied = value != old.values[slot] and text in quotes_hidden(said) and not read_number(text)
-        if is_copied and not is_usual(turn, old, slot, text, short):
-            return Value(text, "I took these words as the value", doubtful=True)
-        return value
+        if not is_copied or len(text.split()) <= short or text in _known(turn, old, slot):
+            return value
+        is_usual = takes_sentences(turn, old, slot) and not subject(text)
+        return value if is_usual else Value(text, "I took these words as the value", doubtful=True)
 
     return replace(new, values=tuple(starmap(checked, enumerate(new.values))))
 
 
-def is_usual(turn: Turn, candidate: Candidate, slot: int, text: str, short: int = SHORT) -> bool:
-    """Known in that slot, or short. Where the known values are sentences, any length will do."""
-    known = (*turn.project.values_seen(candidate.definition)[slot], candidate.values[slot].text or "")
-    return text in known or len(text.split()) <= short or any(len(each.split()) > SHORT for each in known)
+def takes_sentences(turn: Turn, candidate: Candidate, slot: int) -> bool:
+    return any(len(each.split()) > SHORT for each in _known(turn, candidate, slot))
+
+
+def _known(turn: Turn, candidate: Candidate, slot: int) -> tuple[str, ...]:
+    return (*turn.project.values_seen(candidate.definition)[slot], candidate.values[slot].text or "")
 
 
 def mentions(message: str, candidate: Candidate) -> int:
@@ -47,11 +53,12 @@ def mentions(message: str, candidate: Candidate) -> int:
     return sum(bool(name and re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", message)) for name in names)
 
 
-def lone_number(text: str) -> str | None:
-    """The 6 of "hmm, let's have 6" or "6 of them", in which the other words add nothing."""
+def lone_number(text: str, step: str = "") -> str | None:
+    """The 6 of "hmm, let's have 6" or "6 of them", in which the other words add nothing to that step."""
     found = list(MENTION.finditer(text))
-    if len(found) != 1 or re.search(r"(?i)\bnot\b|n[’']t|\b(?:more|less|fewer|times|another)\b", text):
+    if len(found) != 1 or _ARITHMETIC.search(text):
         return None
+    idle = {*HEDGES, *words(step)}
     others = (word for word in parsed(text) if not found[0].start() <= word.idx < found[0].end())
-    is_idle = all(word.pos_ in ("PUNCT", "INTJ") or word.is_stop or word.lemma_ == "let" for word in others)
-    return found[0][0] if is_idle else None
+    is_lone = all(word.pos_ in ("PUNCT", "INTJ") or word.is_stop or word.lower_ in idle for word in others)
+    return found[0][0] if is_lone else None

@@ -11,6 +11,7 @@ from bddassist.matching.results import Context, Match
 from bddassist.scenarios.parts import Step
 from step_index.model import STEP_TYPES, StepType
 
+LIKELY, VERY_LIKELY = 0.5, 0.75
 _EXPECTATION = re.compile(r"(?i)\b(?:should|must)(?:n[’']t)?\b")  # "… and it should stop" is no When
 
 
@@ -22,6 +23,10 @@ class Wish:
     type: StepType | None = None
     firm: bool = False
     but: bool = False
+
+
+def _probability(match: Match) -> float:
+    return 0 if match.status == "missing" else match.candidates[0].probability
 
 
 def next_type(context: Context) -> StepType:
@@ -49,15 +54,18 @@ class Finder:
         return Wish(re.sub(r"(?i)^if\s+", "", rest), hint, but=keyword == "but")
 
     def find(self, wish: Wish) -> Match:
-        """People's keywords are often not the project's, so a sure step of another type beats none."""
+        """People's keywords are often not the project's: "then he brakes" tells what happens next."""
         text = self._without_full_stop(wish)
         match = self.turn.match(text, wish.type, self.context)
-        if wish.type is None or match.status == "ready" or (wish.firm and match.status == "ask"):
+        if wish.type is None or match.status == "ready" or (wish.firm and _probability(match) >= LIKELY):
             return match
         untyped = self.turn.match(text, None, self.context)
-        if untyped.status == "ready":
-            return Match("ask", untyped.candidates) if wish.firm else untyped
-        return untyped if match.status == "missing" and not wish.firm else match
+        if wish.firm:
+            return Match("ask", untyped.candidates) if _probability(untyped) >= VERY_LIKELY else match
+        is_better = match.status == "missing" or (
+            _probability(match) < LIKELY and _probability(untyped) >= VERY_LIKELY
+        )
+        return untyped if is_better or untyped.status == "ready" else match
 
     def line(self, wish: Wish) -> Line:
         step = Step(

@@ -6,6 +6,7 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
 from bddassist.agent.conversation import Conversation
 from bddassist.agent.events import Entry, Reply, Trouble
@@ -97,11 +98,9 @@ def _typed(chat: Conversation) -> Iterator[str]:
 
     threading.Thread(target=chat.warm_up, daemon=True).start()
     session: PromptSession[str] = PromptSession("> ")
-    while True:
-        try:
-            yield session.prompt()
-        except EOFError:
-            return
+    with suppress(EOFError):
+        while (message := session.prompt()).strip().lower() not in ("quit", "exit"):
+            yield message
 
 
 def _piped(lines: Iterable[str]) -> Iterator[str]:

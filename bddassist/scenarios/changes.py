@@ -82,7 +82,7 @@ class Change(Frozen):
             except OSError as error:
                 raise UserError(
                     f"{target.name} could not be written: {error.strerror}.",
-                    "Check that you may write there and that the disk has room, or download the scenario.",
+                    "Check that you may write there and that the disk has room, then try again.",
                 ) from error
             finally:
                 for temporary in staged.values():

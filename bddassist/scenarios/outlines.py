@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from bddassist.scenarios.draft import Draft, column_key
 from bddassist.scenarios.parts import Step, Table, fill
-from bddassist.scenarios.sheets import import_examples
 from bddassist.scenarios.templates import awaits_values, bind, refuse, row_faults
 from step_index.errors import UserError
 from step_index.patterns import Slot
 from step_index.project import Project
-
-__all__ = ["example_faults", "import_examples", "make_outline", "require_examples"]
 
 
 def make_outline(project: Project, draft: Draft, values: Sequence[str] = ()) -> Draft:

@@ -76,6 +76,11 @@ class Step(Frozen):
         """What a runner gets."""
         return self.type, self.text, self.table, self.doc_string
 
+    def worded(self, text: str) -> Self:
+        """A pattern for pytest-bdd before 8 can reach into the text block below its line."""
+        line, _, below = text.partition("\n")
+        return self.changed(text=line, doc_string=below, table=()) if below else self.changed(text=line)
+
     def filled(self, row: Mapping[str, str]) -> Self:
         """This step as one example row runs it."""
         return self.changed(

@@ -21,9 +21,7 @@ from step_index.errors import UserError
 from step_index.project import Project
 
 LONGEST_NAME = 60
-NOT_IN_FILE_NAMES = re.compile(
-    r'[<>:"|?*]|(^|/)(con|prn|aux|nul|com\d|lpt\d)[./]', re.IGNORECASE
-)  # on Windows
+NOT_IN_WINDOWS_NAMES = re.compile(r'(?i)[<>:"|?*]|(^|/)(con|prn|aux|nul|com\d|lpt\d)[./]')
 
 
 class SavePlan(Frozen):
@@ -122,7 +120,7 @@ def _resolved(project: Project, name: str, draft: Draft) -> str:
     )
     if not any((project.root / file).is_relative_to(each) for each in folders):
         raise UserError(f"The tests would not find {file}.", "Save it in the folder of the other features.")
-    if NOT_IN_FILE_NAMES.search(file):
+    if NOT_IN_WINDOWS_NAMES.search(file):
         raise UserError(f"{name} cannot be the name of a file.", "Use letters, digits and underscores.")
     return file
 

@@ -27,7 +27,10 @@ class Template:
 
 
 def bind(project: Project, draft: Draft, step: Step) -> Binding:
-    return project.bind(step.type, step.text, draft.origin.file if draft.origin else None)
+    file = draft.origin.file if draft.origin else None
+    return project.bind(
+        step.type, project.suite(file).matched_text(step.text, step.table, step.doc_string), file
+    )
 
 
 def template_of(

@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock, RLock, Thread
@@ -57,16 +58,17 @@ class OpenProject:
 
 
 _lock = RLock()
-_projects: dict[Path, OpenProject] = {}
-_default: list[OpenProject | None] = []
-_loader: list[ModelLoader] = []
+_projects: dict[Path, OpenProject] = {}  # the one last opened comes last
 
 
 def model_loader() -> ModelLoader:
     with _lock:
-        if not _loader:
-            _loader.append(ModelLoader(os.environ.get("BDDASSIST_LLM", "auto")))
-        return _loader[0]
+        return _model_loader()
+
+
+@cache
+def _model_loader() -> ModelLoader:
+    return ModelLoader(os.environ.get("BDDASSIST_LLM", "auto"))
 
 
 def starting_folder() -> Path:
@@ -76,12 +78,19 @@ def starting_folder() -> Path:
 def default_project() -> OpenProject | None:
     """For a new tab: the one last opened, else the one in which the app was started."""
     with _lock:
-        if not _default:
-            _default.append(None)
-            if starting_folder() != APP_FOLDER.resolve():  # our checkout has features only as test data
-                with suppress(UserError):
-                    open_project(starting_folder())
-        return _default[0]
+        starting_fault()
+        return next(reversed(_projects.values()), None)
+
+
+@cache
+def starting_fault() -> UserError | None:
+    """Opens the starting folder, once, or says why not. Our own checkout has features only as test data."""
+    try:
+        if starting_folder() != APP_FOLDER.resolve():
+            open_project(starting_folder())
+    except UserError as error:
+        return error
+    return None
 
 
 def open_project(folder: Path) -> OpenProject:
@@ -92,7 +101,7 @@ def open_project(folder: Path) -> OpenProject:
         if root not in _projects:
             _projects[root] = OpenProject(root)
             _projects[root].warm_up()
-        _default[:] = [_projects[root]]
+        _projects[root] = _projects.pop(root)
         with suppress(OSError):  # only a convenience
             _last_project_file().write_bytes(os.fsencode(root))
         return _projects[root]

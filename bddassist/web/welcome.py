@@ -1,5 +1,6 @@
 """The first page when no project is open."""
 
+import os
 from pathlib import Path
 
 import streamlit as st
@@ -7,14 +8,13 @@ import streamlit as st
 from bddassist.scenarios.example import copy_example
 from bddassist.web import services, session
 from bddassist.web.gate import for_team
-from bddassist.web.markup import plain, show_error
+from bddassist.web.markup import note, plain, show, show_error
 from step_index.errors import UserError
 from step_index.folders import data_folder
 
 
 def draw() -> None:
-    with st.container(horizontal_alignment="center"), st.container(width=560, gap="medium"):
-        st.space("medium")
+    with st.container(horizontal_alignment="center"), st.container(width=560):
         st.title("Welcome to bddassist", anchor=False)
         privacy = "" if for_team() else "Everything stays on this computer."
         st.markdown(
@@ -28,6 +28,9 @@ def draw() -> None:
                 st.rerun()
         except UserError as error:
             show_error(error)
+        else:
+            if (fault := services.starting_fault()) and not services.default_project():
+                show(note(str(fault), "warning"))
 
 
 def _chosen_folder() -> Path | None:
@@ -46,11 +49,21 @@ def _chosen_folder() -> Path | None:
         )
         own = st.form_submit_button("Open")
     if own:
-        folder = Path(typed.strip().strip("\"'"))  # "Copy as path" adds quotes
-        if not folder.parts or not folder.expanduser().is_dir():
-            raise UserError("There is no such folder.", "Copy its full path from your file manager.")
-        return folder
+        return _typed_folder(typed)
     if example:
         copy = data_folder() / "racing"
         return copy if copy.is_dir() else copy_example(copy)
     return last if resume else None
+
+
+def _typed_folder(typed: str) -> Path:
+    text = typed.strip().strip("\"'“”")  # "Copy as path" adds quotes
+    remedy = "Copy the folder’s full path from your file manager."
+    if not text:
+        raise UserError("The field is empty.", remedy)
+    folder = Path(os.path.expanduser(text))  # noqa: PTH111  (Path's own raises for an unknown ~name)
+    try:
+        os.scandir(folder).close()
+    except (OSError, ValueError) as error:
+        raise UserError(f"{text} cannot be opened: {getattr(error, 'strerror', error)}.", remedy) from error
+    return folder

@@ -35,7 +35,7 @@ def test_an_expectation_after_an_action_is_a_then(chat):
 
 def test_the_last_line_of_a_proposal_is_asked_about_as_one_step(chat):
     chat.say(f"{STOCK}\n{BUYING}")
-    chat.do(answers.drop_line, 1)
+    chat.do(answers.drop_lines, {1})
     assert chat.entries[-1].event.text == guide.SURE
 
 

@@ -47,6 +47,14 @@ def test_several_values_find_their_places(asking, answers):
     assert shown(chat) == 'When "Bob" buys 3 pies'
 
 
+@pytest.mark.parametrize("answer", ["2 pies", "two pies please", "just 2", "2 of them", "um, 2 I guess"])
+def test_a_count_is_found_among_words_that_add_nothing(asking, answer):
+    chat = asking("buy")
+    chat.do(answers.set_values, {0: "Ida", 2: "pies"})
+    chat.say(answer)
+    assert shown(chat) == 'When "Ida" buys 2 pies'
+
+
 def test_another_request_is_no_value_but_can_be_made_one(asking):
     chat = asking("check_bread")
     chat.say("the sale is refused")

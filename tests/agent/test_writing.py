@@ -62,6 +62,21 @@ def test_steps_typed_in_order_wait_together(chat):
     assert chat.steps == [STOCK, BUYING, "Then the bill is 7 euros"]
 
 
+@pytest.mark.parametrize(
+    ("messages", "steps"),
+    [
+        (["only the first two"], [STOCK, BUYING]),
+        (["all but the second"], [STOCK, BILL]),
+        (["the second one is wrong"], SALE),
+        (["move step 2 up"], SALE),
+        (["change bagels to rolls"], [step.replace("bagels", "rolls") for step in SALE]),
+    ],
+)
+def test_editing_a_proposal(chat, messages, steps):
+    chat.say("\n".join(SALE), *messages, "yes")
+    assert chat.steps == list(steps)
+
+
 def test_another_request_replaces_the_one_that_waits_and_says_so(chat):
     assert f"left out “{STOCK}”" in chat.say(STOCK, CLOSED)
     chat.say("yes")
@@ -155,6 +170,12 @@ def test_a_data_table_is_asked_for_and_edited_in_words(chat):
     chat.say("muffins 3, scones 2", "add a row: pies, 4", "change the price of muffins to 5")
     chat.say("remove the scones row")
     assert chat.draft.steps[0].table == (("item", "price"), ("muffins", "5"), ("pies", "4"))
+
+
+@pytest.mark.parametrize("words", ["muffins: 3\nscones: 2", "muffins cost 3, scones cost 2"])
+def test_the_rows_of_a_table_in_words(chat, words):
+    chat.say("given these prices", "yes", words)
+    assert chat.draft.steps[0].table == (("item", "price"), ("muffins", "3"), ("scones", "2"))
 
 
 def test_examples_by_chat_by_paste_and_by_upload(chat):

@@ -1,7 +1,8 @@
 import pytest
 
-from bddassist.scenarios.outlines import example_faults, import_examples, make_outline
+from bddassist.scenarios.outlines import example_faults, make_outline
 from bddassist.scenarios.saving import plan_save
+from bddassist.scenarios.sheets import import_examples
 from bddassist.scenarios.tables import read_table
 from step_index.errors import UserError
 from tests.scenarios.projects import drafted

@@ -4,8 +4,14 @@ import re
 import subprocess
 import sys
 
+import psutil
 from playwright.sync_api import expect
 
+from bddassist.agent.conversation import Conversation
+from bddassist.agent.operations import answers
+from bddassist.agent.pending import Card, Line, Offer
+from bddassist.scenarios.parts import Step
+from bddassist.workspace import Workspace
 from tests.web.driver import Chat, settle
 
 YODA = "A drag of 0.38, amass of 1251 kg, and an engine power of 121 hp the Yoda's vehicle has!"
@@ -82,7 +88,34 @@ def test_a_card_takes_values_and_alternatives(chat):
         alternative.click()
     expect(chat.card.locator(".sentence")).to_contain_text(wording)
     chat.click("None of these")
-    expect(chat.card).to_contain_text("no step that says this")
+    expect(chat.card).to_contain_text("no such step yet")
+
+
+def test_the_nearest_step_is_taken_with_one_click(tab, app, monkeypatch):
+    """The card is stored beforehand, since only a matcher in just enough doubt would make it."""
+    monkeypatch.setenv("BDDASSIST_DATA_DIR", psutil.Process(app.process.pid).environ()["BDDASSIST_DATA_DIR"])
+    workspace = Workspace(app.folder)
+    definition = workspace.project.bind("given", "a standard car").definition
+    nearest = Offer(definition=definition.id, type="given", text="a standard car", probability=0.2)
+    line = Line(wish=Step(type="given", text="a plain old banger"), status="missing", offers=(nearest,))
+    stored = Conversation(workspace)
+    stored.do(answers.present, Card(line=line))
+    tab.goto(app.link)
+    Chat(tab)
+    tab.goto(f"{app.url}/?chat={stored.id}")
+    chat = Chat(tab)
+    expect(chat.messages).to_contain_text("Did you mean “a standard car”?")
+    chat.click("Use the nearest step")
+    expect(chat.steps).to_have_text([CAR])
+
+
+def test_the_focus_ring_of_the_page_keeps_clear_of_its_text(chat):
+    expect(chat.box).to_be_focused()
+    main = chat.page.get_by_role("main")
+    main.focus()
+    chat.page.keyboard.press("Shift")  # a ring is drawn only for the keyboard
+    top = main.evaluate("main => parseFloat(getComputedStyle(main, '::before').top)")
+    assert top < chat.messages.bounding_box()["y"]
 
 
 def test_an_opened_line_of_a_proposal_can_be_removed(chat):

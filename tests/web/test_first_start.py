@@ -45,6 +45,16 @@ def test_from_streamlit_run_in_a_checkout_to_the_example_and_a_language_model(ta
         assert hub.starts == [0, 1_000_000]
 
 
+def test_the_welcome_page_says_why_a_folder_is_not_open(tab, tmp_path):
+    (tmp_path / "notes.txt").touch()
+    with running(tmp_path) as app:
+        tab.goto(app.link)
+        expect(tab.locator(".note.warning")).to_contain_text("No feature files")
+        tab.get_by_label("The folder that holds").fill(str(tmp_path / "notes.txt"))
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".note.error")).to_contain_text("notes.txt cannot be opened")
+
+
 def test_with_no_network_it_says_what_to_download_and_where_to_put_it(tmp_path):
     with socket.socket() as unplugged:
         unplugged.bind(("127.0.0.1", 0))  # it does not listen

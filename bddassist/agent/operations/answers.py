@@ -1,6 +1,6 @@
 """Answers to what is pending. `confirm` is the only way by which a step joins the draft."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from bddassist.agent import confirming, guide
 from bddassist.agent.events import Call
@@ -104,6 +104,15 @@ def amend(turn: Turn, candidate: Candidate, line: int) -> None:
     replace_line(turn, _showing(turn, line_at(turn, line), candidate).changed(amended=True), line)
 
 
+def replace_value(turn: Turn, old: str, new: str) -> None:
+    """In every waiting line that has it."""
+    for index, line in enumerate(waiting_lines(turn)):
+        blanks = enumerate(line.offer.blanks if line.offer else ())
+        if values := {slot: new for slot, blank in blanks if blank.text == old}:
+            turn.wait_for(_with_line(turn, index, _with_values(turn, line, values).changed(amended=True)))
+    replace_line(turn, line_at(turn, 0), 0)
+
+
 def reword(turn: Turn, text: str, line: int = 0) -> None:
     old = line_at(turn, line)
     new = reread_line(turn, text, old.step, candidate_of(turn, old.offer) if old.offer else None)
@@ -126,17 +135,40 @@ def attach(
     replace_line(turn, old.changed(wish=old.wish.changed(table=table, doc_string=doc_string)), line)
 
 
-def drop_line(turn: Turn, line: int) -> None:
-    line_at(turn, line)
-    proposal = turn.pending
-    if not isinstance(proposal, Proposal) or len(proposal.lines) == 1:
+def drop_lines(turn: Turn, lines: Collection[int]) -> None:
+    for line in lines:
+        line_at(turn, line)
+    proposal, kept = turn.pending, [each for i, each in enumerate(waiting_lines(turn)) if i not in lines]
+    if not isinstance(proposal, Proposal) or not kept:
         decline(turn)
         return
-    headings = [heading.changed(line=heading.line - (heading.line > line)) for heading in proposal.headings]
-    present(
-        turn,
-        proposal.changed(lines=proposal.lines[:line] + proposal.lines[line + 1 :], headings=tuple(headings)),
+    headings = [
+        each.changed(line=each.line - sum(i < each.line for i in lines)) for each in proposal.headings
+    ]
+    present(turn, proposal.changed(lines=kept, headings=headings))
+
+
+def keep_lines(turn: Turn, kept: Collection[int]) -> None:
+    drop_lines(turn, set(range(len(waiting_lines(turn)))) - set(kept))
+
+
+def offer_other_words(turn: Turn, line: int) -> None:
+    """For a line of a proposal that is wrong, in a way that the person has not told."""
+    place, others = f"line {line + 1}", line_at(turn, line).alternatives
+    sentences = [f"{offer.type.capitalize()} {offer.text}" for offer in others if not offer.missing]
+    options = [button(text, "change_step", step=place, text=text) for text in sentences]
+    turn.say(
+        f"Say “change {place} to …”, or pick one of these.",
+        options=[*options, button("Remove it", "remove_step", step=place)],
     )
+
+
+def require_no_proposal(turn: Turn) -> None:
+    """Numbers then count the proposal's lines, which have no place in the scenario yet."""
+    if isinstance(turn.pending, Proposal):
+        raise UserError(
+            "Those steps are not in the scenario yet.", "Say yes to add them, and then ask again."
+        )
 
 
 def require_steps(turn: Turn) -> None:

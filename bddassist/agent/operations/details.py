@@ -8,7 +8,7 @@ from bddassist.agent.operations import answers, steps
 from bddassist.agent.pending import Card, Question
 from bddassist.agent.stories import with_story
 from bddassist.agent.turn import Turn
-from bddassist.scenarios import outlines
+from bddassist.scenarios import outlines, sheets
 from bddassist.scenarios.draft import Draft
 from bddassist.scenarios.numbers import plain_numbers
 from bddassist.scenarios.parts import Table
@@ -59,6 +59,7 @@ def set_feature_tags(turn: Turn, tags: Sequence[str]) -> None:
 
 
 def make_outline(turn: Turn, values: Sequence[str] = ()) -> None:
+    answers.require_steps(turn)
     draft = outlines.make_outline(turn.project, turn.draft, values)
     turn.change(draft, "made it an outline")
     turn.say(f"It is an outline now. Give me examples with {guide.listed(draft.placeholders)}, or a table.")
@@ -93,7 +94,7 @@ def set_examples(turn: Turn, table: Sequence[Sequence[str]], block: int = 0) -> 
 
 
 def import_examples(turn: Turn, table: Table) -> None:
-    draft = outlines.import_examples(turn.project, turn.draft, table)
+    draft = sheets.import_examples(turn.project, turn.draft, table)
     added = len(draft.example_rows) - len(turn.draft.example_rows)
     turn.apply(draft, f"added {guide.count(added, 'example')}")
 

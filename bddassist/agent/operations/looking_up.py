@@ -66,6 +66,11 @@ def show_status(turn: Turn) -> None:
     turn.say(f"{name} has {guide.count(len(draft.steps), 'step')}{tags}. {state}")
 
 
+def suggest_next(turn: Turn) -> None:
+    options = guide.likely_steps(turn)
+    turn.say("Other scenarios go on like this." if options else guide.what_next(turn.draft), options=options)
+
+
 def show_choices(turn: Turn) -> None:
     """For someone who does not know what to answer."""
     blank, line = answers.wanted_blank(turn), answers.line_at(turn, 0)

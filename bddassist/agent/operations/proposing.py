@@ -28,7 +28,7 @@ NEAR_STEPS = 3
 LONGEST_STEP = 300  # characters
 
 
-class Wish(Frozen):
+class NewSteps(Frozen):
     """All that the person has said so far about the new steps."""
 
     steps: tuple[Step, ...]
@@ -60,14 +60,14 @@ def propose(turn: Turn, text: str = "", type: StepType | None = None, comment: s
         turn.ask("What should the new step say? Put any text that can vary in quotes.", ACTION)
 
 
-def pending_wish(turn: Turn) -> Wish | None:
+def pending_wish(turn: Turn) -> NewSteps | None:
     pending = turn.pending
     if isinstance(pending, Confirmation) and pending.action == ACTION:
-        return Wish.model_validate(pending.payload["wish"])
+        return NewSteps.model_validate(pending.payload["wish"])
     return None
 
 
-def show(turn: Turn, wish: Wish, *, is_first: bool = False, with_code: bool = False) -> None:
+def show(turn: Turn, wish: NewSteps, *, is_first: bool = False, with_code: bool = False) -> None:
     """Plans the stubs and asks. Nothing is written here."""
     if any(len(step.text) > LONGEST_STEP for step in wish.steps):
         raise UserError("That is too long for one step.", "Say one thing in each step.")
@@ -108,20 +108,20 @@ def show(turn: Turn, wish: Wish, *, is_first: bool = False, with_code: bool = Fa
     )
 
 
-def _wish_at_hand(turn: Turn) -> Wish | None:
+def _wish_at_hand(turn: Turn) -> NewSteps | None:
     match turn.pending:
         case Card() as card:
-            return Wish(steps=(card.line.wish,), waiting=card)
+            return NewSteps(steps=(card.line.wish,), waiting=card)
         case Proposal() as proposal:
             lacking = tuple(line.wish for line in proposal.lines if not line.offer)
             if not lacking:
                 raise UserError("I found a step for each of these lines.", "Say which one is wrong first.")
-            return Wish(steps=lacking, waiting=proposal)
+            return NewSteps(steps=lacking, waiting=proposal)
     lacking = tuple(turn.draft.steps[index] for index in sorted(undefined_steps(turn)))
-    return Wish(steps=lacking) if lacking else None
+    return NewSteps(steps=lacking) if lacking else None
 
 
-def _near_steps(turn: Turn, wish: Wish) -> Iterator[Option]:
+def _near_steps(turn: Turn, wish: NewSteps) -> Iterator[Option]:
     for step in wish.steps:
         for near in turn.match(step.text, step.type).candidates[: max(1, NEAR_STEPS // len(wish.steps))]:
             values = [value.text for value in near.values]
@@ -145,7 +145,7 @@ def _write(turn: Turn, wish: dict[str, Any], change: dict[str, Any]) -> None:
     def stubbed(line: Line) -> Line:
         return exact_line(turn, line.wish, turn.context)
 
-    match Wish.model_validate(wish).waiting:
+    match NewSteps.model_validate(wish).waiting:
         case Card() as card:
             joining.join_card(turn, card.changed(line=stubbed(card.line)))
         case Proposal() as proposal:

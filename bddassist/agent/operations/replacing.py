@@ -41,7 +41,7 @@ def _with_value(turn: Turn, step: Step, old: str, new: str) -> Step:
     if candidate := bound(turn, step):
         values = {i: new for i, each in enumerate(candidate.values) if _is_same(each.text, old)}
         if values:
-            return step.changed(text=turn.workspace.matcher.with_values(candidate, values).text)
+            return step.worded(turn.workspace.matcher.with_values(candidate, values).text)
     return step
 
 

@@ -69,15 +69,19 @@ def explain_failure(turn: Turn) -> None:
     elif result.passed:
         turn.say(f"Nothing failed in the last run. {result.summary}", tone="success")
     else:
-        reasons = [reason for scenario in result.scenarios if (reason := _reason(scenario))]
+        reasons = [
+            reason
+            for scenario in result.scenarios
+            if (reason := _reason(scenario, len(result.scenarios) == 1))
+        ]
         turn.say("\n\n".join(reasons[:MOST_EXPLAINED]) or result.summary)
 
 
-def _reason(scenario: ScenarioResult) -> str:
+def _reason(scenario: ScenarioResult, is_alone: bool) -> str:
     for step in scenario.steps:
         if step.status in MEANINGS:
             values = guide.listed([f"{name} {value}" for name, value in scenario.example.items()])
-            where = f"With {values}, it" if values else f"“{scenario.title}”" if scenario.title else "It"
+            where = f"With {values}, it" if values else "It" if is_alone else f"“{scenario.title}”"
             said = f" {step.message.rstrip('.')}." if step.message else ""
             return f"{where} stopped at “{step.keyword.strip()} {step.text}”.{said} {MEANINGS[step.status]}"
     return scenario.message

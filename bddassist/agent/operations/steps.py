@@ -53,7 +53,7 @@ def _continued(turn: Turn, text: str) -> Proposal | None:
         return None
     keyword, _ = split_keyword(without_asides(text), turn.project.language)
     later = STEP_TYPES[STEP_TYPES.index(lines[-1].step.type) + 1 :]
-    if keyword not in ("and", "but", *later) and not re.match(r"(?i)also|plus|I forgot", text):
+    if keyword not in ("and", "but", *later) and not re.match(r"(?i)(?:also|plus|add|I forgot)\b", text):
         return None
     return pending.changed(lines=(*lines, *read_lines(turn, text, after=lines)))
 

@@ -107,6 +107,8 @@ def _is_a_step(turn: Turn, command: Command, step_score: float, known: Intents) 
     if turn.pending and _is_a_plain_answer(command, words, known):
         return False
     unknown = sum(word not in _command_words(known) for word in words)
+    if command.name == "set_story" and not unknown:
+        return False  # it looks for steps in the text itself
     is_addressed = bool(ANCHORS.intersection(words))
     if command.is_sure and not unknown and (is_addressed or (len(words) <= 2 and GAP not in words)):
         return False

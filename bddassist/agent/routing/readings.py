@@ -20,7 +20,7 @@ _OPENERS = re.compile(
     r"|go ahead and)\b[\s,.!]+(?=\w))+"
 )
 _CLOSERS = re.compile(
-    r"(?i)(?<=\S)(?:[\s,.]+(?:please|pls|thanks|thank you|thx|for me|will you|would you))+[\s.!?]*$"
+    r"(?i)(?<=\S)(?:[\s,.]+(?:please|pls|thanks|thank you|thx|for me|will you|would you))+(?:[\s.!?]*$|(?=:))"
 )
 _QUESTION = re.compile(
     r"(?i)(?:and |but )?(?:(?:what|which|where|why|who|how)(?:[’']?s)?\b(?! (?:about|if|not|I|a)\b)"

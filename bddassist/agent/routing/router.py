@@ -246,7 +246,8 @@ def _is_known_value(turn: Turn, message: str) -> bool:
     if blank is None or message.lower() in ("yes", "no"):
         return False
     known = (*blank.choices, *blank.seen, "true", "false")
-    return message.isdigit() or message.casefold() in map(str.casefold, known)
+    is_labelled = re.match(rf"(?i){re.escape(blank.label)}\s*[:=]", message)
+    return message.isdigit() or bool(is_labelled) or message.casefold() in map(str.casefold, known)
 
 
 def _answer(turn: Turn, message: str) -> Call | None:

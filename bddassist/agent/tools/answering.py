@@ -1,9 +1,11 @@
 """Yes, no and "that one". None of these is the language model's to use."""
 
+import re
+
 from bddassist.agent import references
 from bddassist.agent.events import Call, Reply, Said
 from bddassist.agent.operations import answers
-from bddassist.agent.pending import Card, Question
+from bddassist.agent.pending import Card, Proposal, Question
 from bddassist.agent.routing.readings import Reading
 from bddassist.agent.toolbox import tool, use
 from bddassist.agent.turn import Turn
@@ -24,8 +26,9 @@ def _names_an_offer(turn: Turn, reading: Reading) -> bool:
     if _listed(turn) or not isinstance(card := turn.pending, Card):
         return bool(_listed(turn))
     count = len(card.line.offers)
-    is_bare = reading.words == ("2",) and not reading.message.startswith("#")
-    return not is_bare or (count > 1 and reading.message in map(str, range(1, count + 1)))
+    if set(reading.words) != {"2"} or reading.message.startswith("#"):
+        return True
+    return count > 1 and reading.message in map(str, range(1, count + 1)) and not card.line.missing
 
 
 def _is_a_listed_number(turn: Turn, message: str) -> bool:
@@ -40,8 +43,27 @@ def confirm(turn: Turn) -> None:
 
 
 @tool(for_model=False)
-def decline(turn: Turn) -> None:
-    answers.decline(turn)
+def decline(turn: Turn, message: str = "") -> None:
+    """A no that names one line of a proposal is about that line alone."""
+    lines = answers.waiting_lines(turn)
+    if len(lines) > 1 and len(named := references.places(message, len(lines))) == 1:
+        answers.offer_other_words(turn, named[0])
+    else:
+        answers.decline(turn)
+
+
+@tool(
+    applies=lambda turn, reading: (
+        isinstance(turn.pending, Proposal) and bool({"2", "second", "last"} & set(reading.words))
+    ),
+    for_model=False,
+)
+def keep_some(turn: Turn, message: str) -> None:
+    named = references.steps_named(turn, message, references.numbered_steps(turn))
+    if re.search(r"(?i)\b(?:but|except|without|apart from)\b", message):
+        answers.drop_lines(turn, set(named))
+    else:
+        answers.keep_lines(turn, named)
 
 
 @tool()

@@ -57,8 +57,8 @@ def correct(turn: Turn, message: str, text: str = "") -> None:
         turn.wait_for(answers.with_nearest(asked))
     lines = answers.waiting_lines(turn)
     incomplete = next((index for index, line in enumerate(lines) if line.missing), None)
-    if incomplete is not None and text:
-        supplying.supply(turn, incomplete, message, text)
+    if incomplete is not None and (text or MENTION.search(message)):
+        supplying.supply(turn, incomplete, message, text or message)
     elif found := next(_amendments(turn, message, text), None):
         index, new = found
         if lines:

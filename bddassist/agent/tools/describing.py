@@ -6,6 +6,7 @@ from bddassist.agent import stories
 from bddassist.agent.operations import details, steps
 from bddassist.agent.requests import read_lines
 from bddassist.agent.routing.readings import Reading, plain_words
+from bddassist.agent.sentences import subject
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 
@@ -18,7 +19,9 @@ _TESTING = frozenset({"test", "testing", "check", "verify", "sure"})  # with ste
 def _holds_steps(turn: Turn, text: str) -> bool:
     """ "I want to check that …" may go on with the very steps."""
     lines = read_lines(turn, text)
-    return all(line.offer for line in lines) and (len(lines) > 1 or lines[0].status == "ready")
+    return all(line.offer and line.offer.probability > 0.5 for line in lines) and (
+        len(lines) > 1 or bool(subject(text))
+    )
 
 
 def _of_the_feature(turn: Turn, reading: Reading) -> bool:
@@ -105,6 +108,8 @@ def remove_tags(turn: Turn, tags: str = "", step: str = "") -> None:
         details.set_feature_tags(
             turn, [tag for tag in draft.feature_tags if unwanted and tag not in unwanted]
         )
+    elif not draft.tags:
+        turn.say("The scenario has no tags of its own.")
     else:
         turn.apply(draft.remove_tags(*unwanted or draft.tags), f"removed {' '.join(unwanted) or 'the tags'}")
 

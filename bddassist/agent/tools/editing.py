@@ -38,7 +38,7 @@ def change_step(turn: Turn, step: str, text: str = "") -> None:
     is_bare = not text and not re.search(r"\d", words if named else "")
     if isinstance(turn.pending, Proposal):
         if is_bare:
-            turn.say(f"Tell me in one go, as in “change step {index + 1} to …”.")
+            answers.offer_other_words(turn, index)
         else:
             answers.reword(turn, words, index)
     elif is_bare:
@@ -62,15 +62,14 @@ def _amend(turn: Turn, index: int, words: str) -> None:
 @tool(applies=_points_at_a_step)
 def remove_step(turn: Turn, step: str) -> None:
     """Remove a step, given by its number or as "last"."""
-    if isinstance(turn.pending, Card) and not references.steps_named(turn, step, numbered_steps(turn)):
+    known = numbered_steps(turn)
+    named = references.steps_named(turn, step, known)
+    if isinstance(turn.pending, Card) and not named:
         answers.decline(turn)
         return
-    named = references.steps_named(turn, step, numbered_steps(turn)) or [
-        references.one_step(turn, step, numbered_steps(turn))
-    ]
+    named = named or [references.one_step(turn, step, known)]
     if isinstance(turn.pending, Proposal):
-        for index in sorted(set(named), reverse=True):
-            answers.drop_line(turn, index)
+        answers.drop_lines(turn, set(named))
     elif len(named) == 1:
         steps.remove_step(turn, named[0])
     else:
@@ -98,6 +97,7 @@ def change_keyword(turn: Turn, message: str) -> None:
 @tool(applies=_points_at_a_step)
 def move_step(turn: Turn, message: str) -> None:
     """Move or swap steps, as in "move step 3 before step 2"."""
+    answers.require_no_proposal(turn)
     count = len(turn.draft.steps)
     distance = re.search(r"(?i)\b(up|down)\b(?: by)?( \w+)?", message)
     named = references.places(message[: distance.start()] if distance else message, count)

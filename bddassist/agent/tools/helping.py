@@ -28,9 +28,12 @@ def thanks(turn: Turn, message: str) -> None:
         turn.say(f"My pleasure.{unsaved * turn.state.work.is_unsaved}")
 
 
-@tool(applies=lambda turn, reading: bool(answers.waiting_lines(turn)), for_model=False, looks_up=True)
+@tool(for_model=False, looks_up=True)
 def show_choices(turn: Turn) -> None:
-    looking_up.show_choices(turn)
+    if answers.waiting_lines(turn):
+        looking_up.show_choices(turn)
+    else:
+        looking_up.suggest_next(turn)
 
 
 @tool()

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from bddassist.agent.operations import proposing, steps
-from bddassist.agent.operations.proposing import Wish
+from bddassist.agent.operations.proposing import NewSteps
 from bddassist.agent.pending import Question
 from bddassist.agent.requests import read_lines
 from bddassist.agent.routing.readings import Reading, plain_words, without_courtesies
@@ -147,7 +147,7 @@ def amend_in_words(turn: Turn, message: str) -> None:
 
 @tool()
 def amend_new_step(turn: Turn, wish: dict[str, Any], part: str, text: str = "") -> None:
-    old = Wish.model_validate(wish)
+    old = NewSteps.model_validate(wish)
     if part == "code":
         proposing.show(turn, old, with_code=True)
     elif not text:
@@ -165,7 +165,7 @@ def amend_new_step(turn: Turn, wish: dict[str, Any], part: str, text: str = "") 
         proposing.show(turn, _with_values(turn, old, _listed(text)))
 
 
-def _with_values(turn: Turn, wish: Wish, values: list[str]) -> Wish:
+def _with_values(turn: Turn, wish: NewSteps, values: list[str]) -> NewSteps:
     """The parameters that it had keep their names."""
     new = wish.changed(values=(*wish.values, *values), names=())
     known = {each.examples: each.name for step in wish.worded(turn) for each in step.parameters}
@@ -177,7 +177,7 @@ def _with_values(turn: Turn, wish: Wish, values: list[str]) -> Wish:
     return new.changed(names=[known.get(each.examples, "") for each in parameters])
 
 
-def _names(turn: Turn, wish: Wish) -> list[str]:
+def _names(turn: Turn, wish: NewSteps) -> list[str]:
     return [parameter.name for step in wish.worded(turn) for parameter in step.parameters]
 
 

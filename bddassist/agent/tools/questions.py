@@ -2,7 +2,7 @@
 
 import re
 
-from bddassist.agent import guide, references
+from bddassist.agent import references
 from bddassist.agent.operations import answers, looking_up
 from bddassist.agent.pending import Card
 from bddassist.agent.toolbox import tool
@@ -31,8 +31,7 @@ def find_steps(turn: Turn, topic: str = "", step: str = "") -> None:
 @tool(looks_up=True)
 def suggest_next(turn: Turn) -> None:
     """Suggest the likely next steps."""
-    options = guide.likely_steps(turn)
-    turn.say("Other scenarios go on like this." if options else guide.what_next(turn.draft), options=options)
+    looking_up.suggest_next(turn)
 
 
 @tool(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bddassist.agent import references, rows
 from bddassist.agent.offers import bound
-from bddassist.agent.operations import details, replacing
+from bddassist.agent.operations import answers, details, replacing
 from bddassist.agent.pending import Proposal
 from bddassist.agent.routing.readings import without_courtesies
 from bddassist.agent.toolbox import tool
@@ -38,6 +38,8 @@ def _swap(turn: Turn, message: str) -> tuple[str, str] | None:
     """Without a word such as "everywhere", "rename a.txt to b.txt" may be the product's doing."""
     words, is_marked = _EVERYWHERE.subn("", without_courtesies(message).rstrip(".!?"))
     for old, new in _pairs(words):
+        if _is_shared_by_waiting_lines(turn, old) and (is_marked or not re.search(r"\d", old)):
+            return old, new
         texts = " ".join(str(part) for step in turn.draft.steps for part in (step.text, step.table))
         is_there = re.search(rf"(?i)(?<!\w){re.escape(old)}(?!\w)", f"{texts} {turn.draft.example_rows}")
         is_name = not turn.pending and not re.search(r"\d", old) and _is_a_value(turn, old)
@@ -46,6 +48,11 @@ def _swap(turn: Turn, message: str) -> tuple[str, str] | None:
         ):
             return old, new
     return None
+
+
+def _is_shared_by_waiting_lines(turn: Turn, text: str) -> bool:
+    offers = (line.offer for line in answers.waiting_lines(turn) if line.offer)
+    return sum(any(blank.text == text for blank in offer.blanks) for offer in offers) > 1
 
 
 def _is_a_value(turn: Turn, text: str) -> bool:
@@ -73,7 +80,10 @@ def replace_in_step(turn: Turn, message: str) -> None:
 def replace_in_words(turn: Turn, message: str) -> None:
     swap = _swap(turn, message)
     assert swap
-    replacing.replace_everywhere(turn, *swap)
+    if _is_shared_by_waiting_lines(turn, swap[0]):
+        answers.replace_value(turn, *swap)
+    else:
+        replacing.replace_everywhere(turn, *swap)
 
 
 @tool()

@@ -3,7 +3,7 @@
 import re
 
 from bddassist.agent import references
-from bddassist.agent.operations import steps
+from bddassist.agent.operations import answers, steps
 from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 from step_index.model import StepType
@@ -15,8 +15,9 @@ def add_steps(turn: Turn, text: str) -> None:
     steps.request(turn, text)
 
 
-@tool(applies=lambda turn, reading: bool(turn.draft.steps), for_model=False)
+@tool(applies=lambda turn, reading: bool(references.numbered_steps(turn)), for_model=False)
 def insert_step(turn: Turn, step: str, text: str = "") -> None:
+    answers.require_no_proposal(turn)
     index = references.one_step(turn, step, turn.draft.steps)
     if text:
         steps.request(

@@ -169,9 +169,10 @@ def add_table(turn: Turn, text: str = "") -> None:
         return
     table = read_table(text, columns)
     names = rows.named_columns(" | ".join(table[0]), columns)
-    if not columns or ("\n" in text and (names or len(table[0]) != len(columns))):
+    is_in_words = len(table[0]) == 1 < len(columns)
+    if not columns or ("\n" in text and (names or len(table[0]) != len(columns)) and not is_in_words):
         details.place_table(turn, table)
-    elif "\n" in text:
+    elif "\n" in text and not is_in_words:
         _append(turn, (columns, *table))
     elif {column_key(cell) for cell in table[0]} == set(map(column_key, columns)):
         turn.ask("And the rows?", "add_table")

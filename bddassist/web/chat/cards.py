@@ -56,7 +56,7 @@ def _line(line: Line, key: str, place: int | None = None) -> None:
 
     def remove() -> None:
         st.session_state.opened_line = None
-        _answer(answers.drop_line, number)
+        _answer(answers.drop_lines, {number})
 
     def keep_values_and(dialog: Callable[[int], None]) -> None:
         if any(text != (blank.text or "") for text, blank in zip(values().values(), blanks, strict=True)):
@@ -64,7 +64,7 @@ def _line(line: Line, key: str, place: int | None = None) -> None:
         show_dialog(dialog, number)
 
     with st.form(f"card-{key}", border=False):
-        about = offer.doc.strip().partition("\n\n")[0] if offer else "I found no step that says this."
+        about = offer.doc.strip().partition("\n\n")[0] if offer else ""
         show(
             tag("div", "sentence", wording.marked(line)),
             note(" ".join(about.split()), "quiet"),
@@ -159,7 +159,7 @@ def _proposed_line(line: Line, number: int, key: str) -> None:
         show(tag("div", "proposed", tag("span", "number", str(number + 1)), words))
         open_line = partial(st.session_state.update, opened_line=(key, number))
         st.button("Edit", f"edit-{key}-{number}", on_click=open_line, type="tertiary", size="small")
-        drop = partial(_answer, answers.drop_line, number)
+        drop = partial(_answer, answers.drop_lines, {number})
         st.button("Remove", f"drop-{key}-{number}", on_click=drop, type="tertiary", size="small")
 
 

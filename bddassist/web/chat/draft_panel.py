@@ -30,7 +30,7 @@ def draw() -> None:
         _header(chat, busy)
         with st.container(key="draft", gap=None):
             if draft == Draft():
-                show(tag("div", "empty", "Your scenario will grow here, step by step, as you confirm them."))
+                show(tag("div", "empty", "The steps that you confirm appear here."))
             else:
                 _gherkin(chat, draft, busy)
             _others(chat.others, busy)
@@ -70,7 +70,7 @@ def _header(chat: Conversation, busy: bool) -> None:
     menu["Go back to an earlier point"] = partial(show_dialog, dialogs.rewind)
     menu["Start another scenario"] = partial(act, files.new_scenario)
     menu["Discard the draft"] = partial(act, history.discard)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xxsmall"):
         show(tag("div", "heading", "Your scenario"), note(state, "quiet"))
         tool = partial(st.button, on_click=act, type="tertiary", size="small")
         tool("Undo", args=(history.undo,), icon=":material/undo:", disabled=busy or not chat.can_undo)
@@ -130,7 +130,10 @@ def _titles(lines: Sequence[str]) -> Markup:
             return tag("div", "rows", line)
         title = TITLE.fullmatch(line)
         words = (tag("b", "keyword", title[1]), title[2]) if title else (tag("span", "quiet", line or " "),)
-        return tag("div", "line", words)
+        is_untitled = (
+            title and not title[2] and line.strip() in ("Feature:", "Scenario:", "Scenario Outline:")
+        )
+        return tag("div", "line", words, tag("span", "hint", " no title yet") if is_untitled else "")
 
     return tag("div", "gherkin titles", map(drawn, lines))
 

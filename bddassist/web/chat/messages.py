@@ -8,6 +8,7 @@ from markupsafe import Markup
 from bddassist.agent import guide
 from bddassist.agent.events import Event, Ran, Reply, Said, Trouble
 from bddassist.running.results import Run, ScenarioResult, StepResult
+from bddassist.running.verdicts import FAULTS
 from bddassist.web.markup import Tone, note, tag
 
 MARKS = {"passed": "✓", "failed": "✕", "missing": "?", "broken": "!", "skipped": "–"}
@@ -49,7 +50,15 @@ def _reply(reply: Reply) -> Markup:
 
 
 def _run(run: Run) -> Markup:
-    parts = [note(run.summary, TONES.get(run.outcome, "warning"))]
+    # The summary would repeat what stands under the step itself.
+    is_told_below = (
+        len(run.scenarios) == 1 and run.outcome in FAULTS and any(s.message for s in run.scenarios[0].steps)
+    )
+    parts = [
+        note(
+            "The scenario did not pass." if is_told_below else run.summary, TONES.get(run.outcome, "warning")
+        )
+    ]
     if run.outcome == "manual":
         parts.append(tag("div", "code command", run.command))
     if len(run.scenarios) == 1:
