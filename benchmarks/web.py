@@ -35,6 +35,7 @@ CARDS = 15
 ROUNDS = 3
 LONG_CHAT = 200  # the person's messages
 LONGEST_DRAFT = 10
+CHOOSING = 3  # seconds that a person takes to pick a feature
 UNDEFINED = 20  # lines for the Missing steps page
 DETAILS = ".st-key-coverage-details"
 STOPWATCH = """selector => {
@@ -183,6 +184,7 @@ def coverage(browser: Browser, workspace: Workspace, times: Times) -> None:
         for visit in ("first", *["later"] * (ROUNDS - 1)):
             click(f"Coverage: the page, {visit}", link(name="Coverage"), "svg .edge, .tile")
             if page.locator(".tile").count():
+                time.sleep(CHOOSING)
                 click(f"Coverage: a feature, {visit}", page.locator(".tile"), "svg .edge")
             click("Coverage: an edge", page.locator("svg .edge"), f"{DETAILS} .keyword")
             click("Coverage: a state", page.locator("svg .node"), f"{DETAILS} .sentence")

@@ -20,6 +20,7 @@ _VALUE = (
 )
 _KINDS: dict[Kind, str] = {"integer": r"-?[0-9]+", "number": r"-?[0-9]+(\.[0-9]+)?", "word": r"\S+"}
 _WIDTH: tuple[Kind, ...] = ("integer", "number", "word", "text")
+_NO_NAMES = STOP_WORDS | {"than"}
 _NAMING = {"named": "name", "called": "name", "titled": "title", "labelled": "label", "labeled": "label"}
 
 
@@ -185,17 +186,17 @@ def _name(written: str, before: str, after: str, kind: Kind) -> str:
     following = ("percent",) if after.lstrip().startswith("%") else following
     if earlier and earlier[-1] in _NAMING:
         return _NAMING[earlier[-1]]
-    if kind in ("integer", "number") and following and following[0] not in STOP_WORDS:
+    if kind in ("integer", "number") and following and following[0] not in _NO_NAMES:
         return following[0]
     if not earlier and not before.strip():
         return "number" if kind in ("integer", "number") else "name"
-    if earlier and earlier[-1] in ("the", "a", "an") and following and following[0] not in STOP_WORDS:
+    if earlier and earlier[-1] in ("the", "a", "an") and following and following[0] not in _NO_NAMES:
         return following[0]
     # The word after a subject is its verb, which makes a poor name.
     nouns = [
         word
         for previous, word in zip(("", *earlier), earlier, strict=False)
-        if word not in STOP_WORDS and previous not in ("", "i", "we", "he", "she", "they", "user", "should")
+        if word not in _NO_NAMES and previous not in ("", "i", "we", "he", "she", "they", "user", "should")
     ]
     if len(earlier) == 3 and earlier[0] in ("the", "a", "an") and re.fullmatch(r"\w+[^sui]s", earlier[2]):
         nouns = []  # "the driver honks"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from threading import Timer
 
 import streamlit as st
 from markupsafe import Markup
@@ -48,7 +49,8 @@ def draw(found: Survey, scope: Scope) -> None:
     elif len(features) > 1:
         show(note(f"{details.figures(found.graph)} Pick a feature to see its map.", "quiet"), _legend())
         show(tag("div", "tiles", map(_tile, features)))
-        found.proposals(limit=1)  # ranks them all while the person chooses
+        # Gaps are ranked while the person chooses, but not before the browser has got the page from us.
+        Timer(1, found.proposals, kwargs={"limit": 1}).start()
     else:
         _map(found, Scope() if focus else scope, pictures)
 

@@ -38,7 +38,7 @@ def draw(workspace: Workspace) -> None:
     waiting = waiting_for(queue)
     _offer_untagging(workspace.project, in_progress(workspace.project) - waiting)
     if not queue:
-        show(note("Every line has a step with code. Steps that testers propose in the chat appear here."))
+        show(note("No step is missing. Steps that testers propose in the chat appear here."))
         return
     undefined = [missing for missing in queue if not missing.stub]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -65,13 +65,9 @@ def draw(workspace: Workspace) -> None:
 def _offer_untagging(project: Project, finished: Scenarios) -> None:
     """For scenarios whose stubs were written in an editor."""
     if finished and roles.is_developer():
+        text = f"Tagged {IN_PROGRESS}, but waiting for no step: {count(len(finished), 'scenario')}"
         with st.container(horizontal=True, vertical_alignment="center"):
-            show(
-                note(
-                    f"Tagged {IN_PROGRESS}, but waiting for no step: {count(len(finished), 'scenario')}",
-                    "quiet",
-                )
-            )
+            show(note(text, "quiet"))
             if st.button("Remove the tag", size="small"):
                 session.show_dialog(_confirm_untagging, untagging(project, finished))
 
