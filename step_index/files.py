@@ -1,7 +1,9 @@
 """A project's files: listed once, read on demand, and watched through their time stamps."""
 
 import os
+import re
 import stat
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +21,7 @@ _TOO_LARGE = (
     "Split it into smaller files.",
 )
 _SUFFIXES = (".feature", ".py", ".java", ".kt", ".scala", ".groovy", ".toml", ".ini", ".cfg", ".properties")
+_CODE = (".py", ".java")
 _NAMES = (".behaverc", "pom.xml", "build.gradle", "build.gradle.kts", "poetry.lock", "uv.lock", "pdm.lock")
 _NEVER_SOURCE = {"node_modules", "__pycache__", "site-packages", "conda-meta"}
 _BUILD_OUTPUT = {
@@ -72,23 +75,28 @@ class Files:
 
     def read(self, path: Path, *, quietly: bool = False) -> bytes | None:
         data = self._beginning(path)
-        if isinstance(data, bytes) and len(data) <= LARGEST_FILE:
-            return data
+        if isinstance(data, bytes):
+            if len(data) > LARGEST_FILE:
+                data = _TOO_LARGE
+            elif path.suffix in _CODE and data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                data = "The file is UTF-16 text, so it was not read.", "Save it as UTF-8."
+            else:
+                return data
         if not quietly:
-            self.report(path, None, *(_TOO_LARGE if isinstance(data, bytes) else data))
+            self.report(path, None, *data)
         return None
 
     def _beginning(self, path: Path) -> bytes | tuple[str, str]:
         """One byte more than a file may hold, or else cause and remedy."""
         if path in self._planned:
-            return self._planned[path]
+            return _with_line_feeds(path, self._planned[path])
         self.watch(path)
         try:
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):  # a pipe would never end
                 return "This is not an ordinary file, so it was not read.", "Remove or rename it."
             with path.open("rb") as file:
-                return file.read(min(status.st_size, LARGEST_FILE) + 1)
+                return _with_line_feeds(path, file.read(min(status.st_size, LARGEST_FILE) + 1))
         except OSError as error:
             return f"The file cannot be read: {error.strerror}.", "Check the file and its permissions."
 
@@ -97,7 +105,7 @@ class Files:
     ) -> T | None:
         """`parse` of the file's bytes, remembered under `key`. None if the file cannot be read.
 
-        A `glance` reports no problem, and makes do with the beginning of a file that is too large.
+        A `glance` reports no problem, and makes do with the beginning of a large file or the ASCII in UTF-16.
         """
         self.watch(path)
         entry = (str(path), key)
@@ -107,7 +115,7 @@ class Files:
             data = self._beginning(path) if glance else self.read(path)
             if not isinstance(data, bytes):
                 return None
-            known = (stamp, parse(data))
+            known = (stamp, parse(data.replace(b"\0", b"") if glance else data))
         self._parsed[entry] = known
         return cast(T, known[1])
 
@@ -158,6 +166,11 @@ class Files:
             self.report(Path(link.path), None, cause, "Remove the link.")
         elif link.name.endswith(("steps", "features")) or not target.is_relative_to(self.root):
             self._walk(link.path, (*real_ancestors, str(target)))
+
+
+def _with_line_feeds(path: Path, data: bytes) -> bytes:
+    """To Python and Java, a carriage return alone ends a line too."""
+    return re.sub(rb"\r(?!\n)", b"\n", data) if path.suffix in _CODE and b"\r" in data else data
 
 
 def _is_of_use(folder: str, name: str) -> bool:

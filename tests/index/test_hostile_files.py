@@ -51,6 +51,8 @@ def read(write):
         ("pytest-bdd", "features/conftest.py", "x = 1" + PADDING, None, "larger than 5 MB"),
         ("cucumber-jvm", "src/Bad.java", JAVA % ("Bad", '"x" {'), 2, "not valid Java"),
         ("cucumber-jvm", "src/Bad.java", JAVA % ("Bad", '"x"') + "//" + PADDING, None, "larger than 5 MB"),
+        ("cucumber-jvm", "src/Bad.java", (JAVA % ("Bad", '"x"')).encode("utf-16"), None, "UTF-16"),
+        ("behave", "features/steps/bad.py", "x = 1".encode("utf-16"), None, "UTF-16"),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -190,3 +192,18 @@ def use_damaged(case, chance):
 @given(st.sampled_from(CASES), st.randoms(use_true_random=True))
 def test_a_damaged_file_never_stops_the_check_or_the_export(case, chance):
     use_damaged(case, chance)
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+@pytest.mark.parametrize(
+    ("runner", "file", "source"),
+    [
+        ("behave", "features/steps/old.py", "# a\nfrom behave import *\n@given('it is old')\ndef f(c): pass"),
+        ("cucumber-jvm", "src/Old.java", "// a\n" + JAVA % ("Old", '"it is old"')),
+    ],
+)
+def test_code_is_read_whatever_ends_its_lines(read, feature, runner, file, source, end):
+    old = {file: source.replace("\n", end).encode(), "features/old.feature": feature("Given it is old")}
+    project, statuses = read(runner, old)
+    assert statuses == {"it is old": "defined"}
+    assert project.bind("given", "it is old").definition.line == 3
