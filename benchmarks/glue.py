@@ -28,7 +28,7 @@ PATIENCE = 1800  # seconds for one step, so that a busy machine does not change 
 
 def measure(workspace, case, missing, model, ablations):
     project, original = workspace.project, case.function.body.api
-    means = Means(workspace.index, workspace.encoder)
+    means = Means(workspace.index)
     started = time.process_time()
     drafts = draft_steps(project, [missing], means)
     seconds = time.process_time() - started

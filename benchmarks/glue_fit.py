@@ -19,7 +19,7 @@ from bddassist.glue.drafting.ranking import WEIGHTS
 from bddassist.glue.drafting.similar import similar_steps
 from bddassist.glue.revision import Revision
 
-MOST_CASES = 150  # of one project, so that a large one does not outweigh the others
+MOST_CASES = 90  # of one project, so that a large one does not outweigh the others
 DECAY = 0.3
 
 
@@ -29,11 +29,11 @@ def samples(folder):
         found = cases(workspace)
         for case in random.Random(0).sample(found, min(MOST_CASES, len(found))):
             with hidden(workspace, case) as (missing, *_):
-                revision, means = Revision(workspace.project), Means(workspace.index, workspace.encoder)
+                revision, means = Revision(workspace.project), Means(workspace.index)
                 examples = similar_steps(revision, means.index, missing, missing.step.example)
                 evidence = gather(Work(revision, missing, means, examples=tuple(examples)))
                 made = {use.key for use in uses_of(case.function.body)}
-                yield evidence.features(workspace.encoder), [each.key in made for each in evidence.candidates]
+                yield evidence.features(), [each.key in made for each in evidence.candidates]
 
 
 def fit(found):

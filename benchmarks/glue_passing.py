@@ -36,9 +36,7 @@ def main():
         used = [case for case in cases(workspace) if case.usages]
         for case in random.Random(0).sample(used, options.sample) if options.sample else used:
             with hidden(workspace, case) as wanted:
-                drafts = draft_steps(
-                    workspace.project, wanted, Means(workspace.index, workspace.encoder, model)
-                )
+                drafts = draft_steps(workspace.project, wanted, Means(workspace.index, model))
                 first = Trial(drafts, run_on_copy(drafts))
                 last = mended(first)
             total["steps"] += 1

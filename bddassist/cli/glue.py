@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
     wanted = together(queue, [each for words in options.steps for each in named(queue, words)] or queue)
     drafts, result = Drafts(Revision(project)), None
     if wanted:
-        means = Means(workspace.index, workspace.encoder, load_model(options.llm))
+        means = Means(workspace.index, load_model(options.llm))
         drafts = draft_steps(project, wanted, means, lambda missing: tell(f"Drafting: {missing.title}"))
     if options.tries and drafts.steps:
         report_interpreter(project)

@@ -37,7 +37,7 @@ class Scripted:
 def drafted(root, model=None):
     workspace = Workspace(root)
     queue = missing_steps(workspace.project)
-    means = Means(workspace.index, workspace.encoder, model)
+    means = Means(workspace.index, model)
     return draft_steps(workspace.project, together(queue, queue), means)
 
 

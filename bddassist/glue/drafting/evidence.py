@@ -19,12 +19,10 @@ from bddassist.glue.drafting.similar import Example
 from bddassist.glue.drafting.site import Site
 from bddassist.glue.homes import neighbours
 from bddassist.glue.queue import MissingStep
-from step_index.search.encoder import Encoder, Vectors
-from step_index.search.wording import plain
+from step_index.model import Definition
 
 NEAREST = 8  # the examples whose code is adapted
 MOST_CANDIDATES = 250
-_vectors: dict[tuple[str, str], Vectors] = {}
 
 
 @dataclass
@@ -105,63 +103,42 @@ class Evidence:
         found = {each: analogous(each, self.site) for each in examples}
         return {each: code for each, code in found.items() if code.text != each.function.code}
 
-    def features(self, encoder: Encoder) -> dict[str, NDArray[np.float64]]:
+    def features(self) -> dict[str, NDArray[np.float64]]:
         """A column for each kind of evidence, and in it a number for each candidate."""
-        rows = [self._row(candidate) for candidate in self.candidates]
-        columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
-        if not rows:
-            return columns
-        names = [plain(candidate.key[1]) for candidate in self.candidates]
-        query, *vectors = _encode(encoder, [self.missing.step.own_words, *names])
-        columns["meaning"] = (np.array(vectors) @ query).astype(float)
-        in_reach = np.array([candidate.home + candidate.beside > 0 for candidate in self.candidates])
-        for name in ("meaning", "name_match"):
-            best = columns[name][in_reach].max(initial=0)
-            columns[f"{name}_lead"] = np.exp(np.minimum(columns[name] - best, 0) / 0.07)
-        columns["unused_match"] = columns["unused"] * columns["name_match"]
-        columns["unused_at_home"] = columns["unused"] * columns["home"]
-        columns["used_match"] = (1 - columns["new_to_steps"]) * columns["name_match"]
+        if not (rows := [self._row(candidate) for candidate in self.candidates]):
+            return {}
+        columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+        # Where much of the code is unused, one unused helper says little.
+        columns["unused_rare"] = columns["unused"] / math.sqrt(max(columns["unused"].sum(), 1))
         return columns
 
     def _row(self, candidate: Candidate) -> dict[str, float]:
         subject, name = candidate.key
-        symbol, users, step = candidate.symbol, candidate.users, self.missing.step
-        own = stems(name)
-        said = self.words | self.value_words
-        is_check = any(
-            word.startswith(("assert", "check", "verif", "valid", "expect", "should")) for word in own
-        )
-        in_code = stems(symbol.code[:1500] if symbol else "")
-        same_type = [user for user in users if (user.type == "then") == (step.type == "then")]
+        symbol, users, own = candidate.symbol, candidate.users, stems(name)
+        same_type = [user for user in users if (user.type == "then") == (self.missing.step.type == "then")]
+        is_unused, match = self._is_unused(candidate), self._overlap(own)
         return {
             "vote": sum(self._sharp[user] for user in users),
             "wide_vote": math.log(sum(self._wide[user] for user in users) + 0.01),
-            "best_user": max((self.closeness[user] for user in users), default=0),
+            "nearest_three": sum(each in users for each in self.nearest[:3]) / 3,
             "home_habit": sum(self._home_weights[user] for user in same_type) ** 0.5,
             "company": min(1, sum(self._company.get(user.definition, 0) for user in users)),
-            "users": math.log(1 + len(users)),
-            "other_type": 1 - len(same_type) / len(users) if users else 0,
             "word_habit": self._habit(users),
             "missed_cue": self._missed_cue(users),
             "new_to_steps": not users,
-            "unused": self._is_unused(candidate),
-            "home": math.sqrt(candidate.home),
-            "beside": math.sqrt(min(1, candidate.beside)),
             "analogy": math.sqrt(candidate.analogy),
             "outdated": math.sqrt(candidate.outdated),
             "object_vote": self._object_votes[subject] ** 0.5 if subject else 0,
             "no_object": not subject,
-            "name_said": self._weight(own & said) / (self._weight(own) or 1),
-            "name_match": self._overlap(own),
+            "name_said": self._weight(own & (self.words | self.value_words)) / (self._weight(own) or 1),
+            "name_match": match,
+            "used_match": match * bool(users),
             "covers": self._weight(self.words & (own | stems(subject))) / self._total,
-            "object_said": self._weight(self.words & stems(subject) - own) / self._total,
-            "code_said": self._weight(self.words & in_code - own) / self._total,
-            "arity": bool(symbol and len(symbol.required) == len(step.parameters)),
-            "too_many": bool(symbol and len(symbol.required) > len(step.parameters) and not users),
-            "check_fits": is_check * (1 if step.type == "then" else -1),
+            "unused": is_unused,
+            "unused_match": is_unused * match,
+            "unused_at_home": is_unused * math.sqrt(candidate.home),
             "is_step": symbol in self._step_functions,
             "accessor": bool(symbol and not symbol.code),
-            "own_helper": bool(symbol and symbol.file in self.homes and symbol not in self._step_functions),
         }
 
     def _add_siblings(self, example: Example, found: dict[Key, Candidate]) -> None:
@@ -245,15 +222,9 @@ class Evidence:
         return votes
 
     @cached_property
-    def _company(self) -> Mapping[object, float]:
-        return dict(neighbours(self.site.project, self.missing).items())
+    def _company(self) -> Mapping[Definition, float]:
+        return neighbours(self.site.project, self.missing)
 
     @cached_property
     def _step_functions(self) -> set[Symbol | None]:
         return {example.function for example in self.examples}
-
-
-def _encode(encoder: Encoder, texts: Sequence[str]) -> list[Vectors]:
-    new = [text for text in dict.fromkeys(texts) if (encoder.fingerprint, text) not in _vectors]
-    _vectors.update(zip(((encoder.fingerprint, text) for text in new), encoder.encode(new), strict=True))
-    return [_vectors[encoder.fingerprint, text] for text in texts]

@@ -21,7 +21,6 @@ from bddassist.glue.revision import Revision
 from bddassist.llm.model import LanguageModel
 from step_index.errors import UserError
 from step_index.model import Definition
-from step_index.search.encoder import Encoder
 from step_index.search.index import StepIndex
 
 Retriever = Literal["similar", "explorer"]
@@ -36,7 +35,6 @@ HOMES_TRIED = 3
 @dataclass(frozen=True)
 class Means:
     index: StepIndex
-    encoder: Encoder  # the one that the ranking's weights were fitted with
     model: LanguageModel | None = None
     retrievers: tuple[Retriever, ...] = ("similar", "explorer")
 
@@ -105,7 +103,7 @@ def _explore(work: Work) -> Update:
         shown = [prompts.cut(look_up(work.request[1], work.evidence.site))] if wanted and work.request else []
         return {"request": None, "looked_up": (*work.looked_up, *shown)}
     evidence = gather(work)
-    ranking = rank(evidence, work.means.encoder)
+    ranking = rank(evidence)
     return {"evidence": evidence, "ranking": ranking, "composed": tuple(compose(evidence, ranking))}
 
 

@@ -13,7 +13,6 @@ from bddassist.glue.code.codebase import CONTEXT_NAMES
 from bddassist.glue.code.snippet import Snippet
 from bddassist.glue.drafting.evidence import Evidence
 from bddassist.glue.drafting.explorer import Key, uses_of
-from step_index.search.encoder import Encoder
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # fitted by benchmarks/glue_fit.py
 
@@ -38,8 +37,8 @@ class Ranking:
         return 2 * hits / (len(names) + max(self._expected, 1))
 
 
-def rank(evidence: Evidence, encoder: Encoder) -> Ranking:
-    chances = probabilities(evidence.features(encoder), _weights())
+def rank(evidence: Evidence) -> Ranking:
+    chances = probabilities(evidence.features(), _weights())
     return Ranking({each.key: float(p) for each, p in zip(evidence.candidates, chances, strict=True)})
 
 

@@ -42,7 +42,7 @@ def opened(workspace: Workspace) -> Review | None:
 def begin(workspace: Workspace, wanted: Sequence[MissingStep]) -> NoReturn:
     roles.require_developer()
     with st.status("Drafting…") as status:
-        means = Means(workspace.index, workspace.encoder, services.model_loader().model)
+        means = Means(workspace.index, services.model_loader().model)
         drafts = draft_steps(
             workspace.project,
             wanted,
