@@ -61,9 +61,8 @@ def _continued(turn: Turn, text: str) -> Proposal | None:
 def _mention_unconfirmed(turn: Turn, new: Sequence[Line]) -> None:
     """Other words for the same step, or for one that was in doubt, lose nothing."""
     kept = {line.offer.definition for line in new if line.offer}
-    lost = [
-        old for old in waiting_lines(turn) if old.status == "ready" and old.offers[0].definition not in kept
-    ]
+    wanted = [old for old in waiting_lines(turn) if old.status == "ready" or old.missing]
+    lost = [old for old in wanted if old.offers[0].definition not in kept]
     if lost:
         what = f"“{guide.sentence(lost[0].step)}”" if len(lost) == 1 else guide.count(len(lost), "step")
         turn.say(f"I have left out {what}, which you had not confirmed.")

@@ -81,8 +81,7 @@ def _take_as_a_step(turn: Turn, index: int, old: Candidate, text: str) -> None:
         if value := _accepted(turn, old, text):
             offers = (*line.offers[:1], offer_of(turn, value), *line.offers[1:-1])
             line = line.changed(offers=offers, amended=True)
-        if len(answers.waiting_lines(turn)) > 1:
-            turn.say(f"I took that as another step, in place of “{old.text}”.")
+        turn.say(f"I took that as another step, in place of “{old.text}”.")
         answers.replace_line(turn, line, index)
 
 

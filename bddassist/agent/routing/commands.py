@@ -82,6 +82,8 @@ def best_command(turn: Turn, message: str) -> Command | None:
         (each for each in commands if each.score >= LIKELY), key=lambda each: -_merit(each, known)
     )
     best = next((each for each in ranked if each.tool.applies(turn, each.reading)), None)
+    if best and best.is_sure and best.reading in titled:
+        return best
     return None if best is None or _is_a_step(turn, best, scores[0][STEP], known) else best
 
 

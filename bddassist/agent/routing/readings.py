@@ -17,7 +17,7 @@ _TAGS = re.compile(r"(?<![\w.])@[^\s,]*[^\s,.!?](?:(?:,?\s+(?:and\s+)?|,)@[^\s,]
 _OPENERS = re.compile(
     r"(?i)^(?:(?:please|pls|kindly|hey|hi|um+|uh+|hm+|oh|ah|ok(?:ay)?|alright|right|well|so|now|just|also|great|good|thanks"
     r"|cool|finally|(?:can|could|would|will) (?:you|u)|would you mind|i(?:[’']d like| want| need) you to"
-    r"|go ahead and)\b[\s,.!]+(?=\w))+"
+    r"|go ahead and|do ?n[o’']?t forget to)\b[\s,.!]+(?=\w))+"
 )
 _CLOSERS = re.compile(
     r"(?i)(?<=\S)(?:[\s,.]+(?:please|pls|thanks|thank you|thx|for me|will you|would you))+(?:[\s.!?]*$|(?=:))"
@@ -26,7 +26,7 @@ _QUESTION = re.compile(
     r"(?i)(?:and |but )?(?:(?:what|which|where|why|who|how)(?:[’']?s)?\b(?! (?:about|if|not|I|a)\b)"
     r"|(?:is|are|was|were|does|did|has|have|do|am) (?:it|this|that|there|the|my|we|you|I)\b.*\?$)"
 )
-_NAMING = re.compile(r"(?i):\s*|\s[-–—=]\s|\b(?:called|named|(?:en)?titled)\b:?\s*")
+_NAMING = re.compile(r"(?i):\s*|\s(?:[-–—=]|[-=]>)\s|\b(?:called|named|(?:en)?titled)\b:?\s*")
 # Free text does not start with the words that lead up to it.
 _STRAY = re.compile(
     r"(?:called|named|(?:en)?titled|to|as|for|about|with|is|be|of|on|into|so|and|where|should|says?|reads?"
@@ -36,6 +36,7 @@ _STRAY = re.compile(
 _ORDINALS = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th)"
 _SPELLINGS = (
     (r"[’`]", "'"),
+    (r"^\+1$", "yes"),
     (r"\b(do|does|did|is|are|was|wo|ca|should|would|could|has|have)n'?t\b", r"\1 not"),
     (r"\b(that|it|what|there|here)'s\b|\b(that|what)s\b", r"\1\2 is"),
     (r"\blet'?s\b|\blet us\b", "lets"),

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from bddassist.agent.events import Call
-from bddassist.agent.offers import bound
+from bddassist.agent.offers import bound, candidate_of
 from bddassist.agent.operations.answers import waiting_lines, wanted_blank
-from bddassist.agent.pending import Confirmation, Question
-from bddassist.agent.references import steps_like
+from bddassist.agent.pending import Card, Confirmation, Question
+from bddassist.agent.references import places, steps_like
 from bddassist.agent.routing.commands import (
     ANCHORS,
     LONGEST_COMMAND,
@@ -19,7 +19,7 @@ from bddassist.agent.routing.commands import (
     looks_like_a_step,
     strangers,
 )
-from bddassist.agent.routing.readings import Reading, is_question, without_courtesies
+from bddassist.agent.routing.readings import Reading, is_question, plain_words, without_courtesies
 from bddassist.agent.sentences import TYPES, quotes_hidden, split_keyword, subject
 from bddassist.agent.stories import is_document
 from bddassist.agent.toolbox import TOOLS
@@ -33,6 +33,11 @@ INSTEAD_OF_NO = ("remove_step", "undo", "none_of_these", "pick", "change_step", 
 # Meaning is a poor guide to negation, and these must never be done against the person's word.
 NOT_IF_NEGATED = ("confirm", "save", "run", "run_all", "discard")
 _NEGATION = re.compile(r"(?i)n[’']t\b|\b(?:not|dont|never|hold off)\b")
+_FORBIDDING = re.compile(
+    r"(?i)(?:do ?n[o’']?t|no need to) (?!(?:add|include|keep|use|need|want|like|think|bother)\b)"
+)
+_KEEPING = re.compile(r"(?i)keep\b(?!.*\bout\b)|.*\b(?:stays?|alone)$")
+_REGRET = re.compile(r"(?i)(?!.*\b(?:undo|back|revert)\b).*\b(?:(?:wh)?oops|mistake|wrong)\b")
 _NO = re.compile(r"(?i)\b(?:no|nope|nah)\b")
 _AGREEING = re.compile(
     r"(?i)why not|not bad|can[’']?t argue|no (?:problem|objection|complaint|change|worries|doubt)"
@@ -60,6 +65,8 @@ def route(turn: Turn, message: str) -> Route:
         return Route(claimed.call(Reading(message, message, message)))
     plain = without_courtesies(message)
     keyword, rest = split_keyword(plain, turn.project.language)
+    if keyword == "but" and (amendment := _amendment(turn, rest, None)):
+        return amendment
     if keyword:
         return _after_keyword(turn, keyword, rest) or Route(_step(plain))
     if _is_known_value(turn, message):
@@ -67,6 +74,8 @@ def route(turn: Turn, message: str) -> Route:
     if several := _first_of_several(turn, plain):
         return several
     command = None if _is_gherkin(message) else best_command(turn, message)
+    if amendment := _amendment(turn, plain, command):
+        return amendment
     if command and command.name == "confirm" and waiting_lines(turn) and not _is_a_plain_yes(turn, command):
         command = None
     if command and command.name == "correct" and _is_an_order(turn, command.reading.text):
@@ -75,6 +84,29 @@ def route(turn: Turn, message: str) -> Route:
     if command and (not answer or command.name == "correct" or _is_no_answer(turn, command)):
         return Route(_call(turn, command))
     return Route(answer) if answer else _no_command(turn, message)
+
+
+def _amendment(turn: Turn, message: str, command: Command | None) -> Route | None:
+    """A new value for the card outweighs the verdict before it, as in "yes, with 9" and "wrong, 6"."""
+    card = turn.pending
+    if not isinstance(card, Card) or not (offer := card.line.offer) or offer.missing or "\n" in message:
+        return None
+    if len(message) > LONGEST_COMMAND or (command and command.name not in (*ANSWERS, "set_title")):
+        return None
+    old, words_of = candidate_of(turn, offer), intents(turn).words_of
+    fillers = set().union(*(words_of[name] for name in ("confirm", "decline", "correct"))) - {"2"}
+    marks = {"2", "should", "must", *(blank.label for blank in offer.blanks)}
+    for word in re.finditer(r"\S+", message):
+        remark = message[word.start() :]
+        new = amended(turn, old, remark) if marks.intersection(plain_words(remark)) else None
+        values = [value for value in new.values if value not in old.values] if new else []
+        if values and not any(value.doubtful or fillers & {*str(value.text).split()} for value in values):
+            is_a_step = command is None and word.start() and turn.match(message).status == "ready"
+            return None if is_a_step else Route(_correction(remark))
+        is_filler = fillers.issuperset(plain_words(word[0]))
+        if not is_filler or re.match(r"(?i)not \S+$", remark) or (command and command.name == "set_title"):
+            break
+    return None
 
 
 def _is_no_answer(turn: Turn, command: Command) -> bool:
@@ -152,6 +184,10 @@ def _call(turn: Turn, command: Command) -> Call:
     said = _AGREEING.sub("", reading.lead)
     if name in NOT_IF_NEGATED and (_NEGATION.search(said) or (_NO.search(said) and name == "confirm")):
         return Call(tool="decline")
+    if _FORBIDDING.match(reading.lead) and not command.tool.looks_up and name != "correct":
+        return Call(tool="decline")
+    if name == "remove_step" and _KEEPING.match(reading.lead):
+        return Call(tool="decline")
     if name == "confirm" and isinstance(turn.pending, Confirmation) and not _is_a_plain_yes(turn, command):
         return Call(tool="ask_again")
     if isinstance(turn.pending, Confirmation) and turn.pending.action == name and not reading.text:
@@ -202,11 +238,14 @@ def _first_of_several(turn: Turn, message: str) -> Route | None:
             continue
         keyword, rest = split_keyword(right)
         if first.name == "confirm" and keyword == "but":
-            return route(turn, rest)
+            whole = best_command(turn, message)
+            return None if whole and whole.name == "keep_some" else route(turn, rest)
         second = best_command(turn, rest) if keyword not in ("given", "when") else None
         if second and second.reading.words == ("2",):
             continue  # "no, six" is a value, not the sixth alternative
         if second and second.is_sure:
+            if one := _one_wish(turn, first, second):
+                return one
             if first.name == "confirm" and second.name in ("correct", "decline", "pick"):
                 return Route(_call(turn, second))
             is_aside = not turn.pending or (first.name == "decline" and second.name in INSTEAD_OF_NO)
@@ -219,6 +258,29 @@ def _first_of_several(turn: Turn, message: str) -> Route | None:
     return None
 
 
+def _one_wish(turn: Turn, first: Command, second: Command) -> Route | None:
+    """One part may only give the reason for the other, or amend it. Doing both would change too much."""
+    left, right = first.reading.message, second.reading.message
+    if second.name in ANSWERS:
+        return None
+    if _is_a_regret(first) or (first.name == "undo" and "scratch" in first.reading.words):
+        return route(turn, right)  # "oops, remove step 2"
+    if _is_a_regret(second) and first.name not in ANSWERS:
+        return Route(_call(turn, first))  # "remove step 2, it was a mistake"
+    if (first.name, second.name) == ("change_step", "remove_step") and not first.reading.text:
+        step = right if places(right, len(turn.draft.steps)) else left
+        return Route(Call(tool="remove_step", arguments={"step": step}))  # "step 1 is wrong, remove it"
+    asked, file = turn.pending, second.reading.text
+    if isinstance(asked, Confirmation) and asked.action == second.name == "save" and first.name == "confirm":
+        return None if f" {file}" in asked.question else route(turn, right)  # "yes, in other.feature"
+    return None
+
+
+def _is_a_regret(command: Command) -> bool:
+    """By itself, "oops" or "that was a mistake" asks for an undo."""
+    return command.name == "undo" and bool(_REGRET.match(command.reading.message))
+
+
 def _are_two(turn: Turn, first: Command, second: Command) -> bool:
     """ "Yes, save it" is one answer, and "start a scenario and call it X" one wish."""
     one, other = _call(turn, first).tool, _call(turn, second).tool
@@ -226,7 +288,7 @@ def _are_two(turn: Turn, first: Command, second: Command) -> bool:
 
 
 def _steps_follow(turn: Turn, first: Command, joint: str, right: str) -> bool:
-    if first.name in (
+    if _is_a_regret(first) or first.name in (
         "decline",
         "add_table",
         "add_text_block",
@@ -247,7 +309,9 @@ def _is_known_value(turn: Turn, message: str) -> bool:
         return False
     known = (*blank.choices, *blank.seen, "true", "false")
     is_labelled = re.match(rf"(?i){re.escape(blank.label)}\s*[:=]", message)
-    return message.isdigit() or bool(is_labelled) or message.casefold() in map(str.casefold, known)
+    return (
+        message.lstrip("+").isdigit() or bool(is_labelled) or message.casefold() in map(str.casefold, known)
+    )
 
 
 def _answer(turn: Turn, message: str) -> Call | None:

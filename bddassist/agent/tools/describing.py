@@ -11,8 +11,9 @@ from bddassist.agent.toolbox import tool
 from bddassist.agent.turn import Turn
 
 _NOT_TAGS = frozenset(
-    {"a", "an", "the", "and", "as", "with", "tag", "tags", "test", "scenario", "it", "too", "also"}
+    {"a", "an", "the", "and", "as", "with", "tag", "tags", "test", "scenario", "it", "too", "also", "being"}
 )
+_AFTER_THE_TAGS = re.compile(r"(?i) (?:on|onto|to|for|because|so|since) .*")
 _TESTING = frozenset({"test", "testing", "check", "verify", "sure"})  # with steps in the draft, one more
 
 
@@ -116,6 +117,6 @@ def remove_tags(turn: Turn, tags: str = "", step: str = "") -> None:
 
 def _tags(text: str) -> tuple[str, ...]:
     words = re.findall(r"@[^\s,]+", text) or [
-        w for w in re.findall(r"[^\s,\"“”]+", text) if w.lower() not in _NOT_TAGS
+        w for w in re.findall(r"[^\s,\"“”]+", _AFTER_THE_TAGS.sub("", text)) if w.lower() not in _NOT_TAGS
     ]
     return tuple(f"@{word.lstrip('@')}" for word in words)

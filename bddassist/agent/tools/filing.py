@@ -17,6 +17,11 @@ from bddassist.scenarios.saved import SavedScenario, find_scenarios, saved_scena
 from step_index.errors import UserError
 
 MOST_LISTED = 12
+_BEFORE_THE_TITLE = re.compile(
+    r"(?i)^(?:.*, )?(?:and )?(?:(?:we|I)[’']ll |let[’']s )?(?:call|name|title)(?: it|:) "
+    r"|^.*, (?:called|named|(?:en)?titled):? "
+    r"|^(?-i:(?:the |its |whose )?(?:name|title) (?:is|should be|will be) (?=[A-Z\"“']))"
+)
 _SCENARIO_WORDS = frozenset(
     {"scenario", "scenarios", "test", "tests", "feature", "features", "one", "it", "this", FILE}
 )
@@ -25,10 +30,7 @@ _SCENARIO_WORDS = frozenset(
 @tool()
 def new_scenario(turn: Turn, title: str = "") -> None:
     """Start a new, empty scenario."""
-    files.new_scenario(
-        turn,
-        unquoted(re.sub(r"(?i)^(?:and |(?:we|I)[’']ll |let[’']s )?(?:call|name|title)(?: it|:) ", "", title)),
-    )
+    files.new_scenario(turn, unquoted(_BEFORE_THE_TITLE.sub("", title)))
 
 
 def _names_a_file(turn: Turn, reading: Reading) -> bool:

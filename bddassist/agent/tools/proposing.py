@@ -23,13 +23,15 @@ _TO_BE_MADE = (
 )
 _ABOUT_A_STEP = re.compile(
     rf"(?=.*\b(?:steps?|stubs?|prototypes?)\b).*\b(?:{_TO_BE_MADE}|new)\b"
-    r"|(?:propose|stub)(?: (?:it|this|that|them))?$|ask the dev\w+ for$"
+    r"|(?:propose|stub)(?: (?:it|this|that|them))?$"
+    r"|.*\b(?:dev\w+|programmers?) (?:for|to (?:implement|write|create))$"
 )
 _ASKING = (
     "a an the i we our you me us it this that there is are do does not no none such of these those them they "
     "fit fits match matches yet so need needs want would like lets can could have has add make up write ask "
     "for to as one new step steps out and please let be here my own given when then check action project "
-    "which in wording with says saying reads register file record put down get nothing should must will"
+    "which in wording with says saying reads register file record put down get nothing should must will "
+    "needed required wanted"
 )
 _WORD = re.compile(rf"{_TO_BE_MADE}|{_ASKING.replace(' ', '|')}")
 # Where the asking may end and the step begin, the surest first.
