@@ -14,7 +14,7 @@ _SEPARATOR = re.compile(
     r"(?i)\s*(?:(?<!\d),|,(?!\d)|[;|\t]|\s/\s|->|=>|→)\s*(?:and\s+)?"
     r"|\s+(?:and|with|(?:should )?gives?|giving)\s+"
 )
-_LEAD = re.compile(r"(?i)^(?:[a-z’',]+ ){0,4}(?:example|row|case)s?(?::\s*| (?:with|where|for|are) )")
+_LEAD = re.compile(r"(?i)^(?:[a-z’',]+ ){0,4}(?:example|row|case)s?(?:[:,]\s*| (?:with|where|for|are) )")
 _BETWEEN_ROWS = (
     re.compile(r"\s*[;\n]\s*(?:and\s+)?"),
     re.compile(r",?\s+and\s+"),

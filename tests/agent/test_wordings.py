@@ -15,6 +15,9 @@ STOCK, BUYING, BILL = SALE
         ("ok but 9", "3", "9"),
         ("yes 9", "3", "9"),
         ("wrong, 9", "3", "9"),
+        ("whoops, that should have been nine", "3", "9"),
+        ("not 3, it's 9", "3", "9"),
+        ("rolls, not bagels", "bagels", "rolls"),
         ("sorry my mistake, I meant to type 9", "3", "9"),
         ("not quite - nine", "3", "9"),
         ("that's wrong, it should be 9", "3", "9"),
@@ -128,12 +131,22 @@ def test_a_yes_that_names_another_file_writes_nothing_yet(sale, root, answer):
     assert set(features(root)) == {*before, "other.feature"}
 
 
-def test_a_saved_title_is_not_taken_for_a_step(chat):
-    chat.say("let me carry on with A plain sale")
+@pytest.mark.parametrize("lead", ["let me carry on with", "I want to make a change to"])
+def test_a_saved_title_is_not_taken_for_a_step(chat, lead):
+    chat.say(f"{lead} A plain sale")
     assert chat.draft.title == "A plain sale"
 
 
-@pytest.mark.parametrize("lead", ["new step needed -", "please get a developer to implement:"])
+@pytest.mark.parametrize(
+    "lead",
+    ["new step needed -", "please get a developer to implement:", "I need a step that you don't have:"],
+)
 def test_asking_for_a_new_step(chat, lead):
     chat.say(f"{lead} then a zeppelin photographs Saturn", "yes")
     assert chat.steps == ["Then a zeppelin photographs Saturn"]
+
+
+@pytest.mark.parametrize("message", ["second example, 90 minutes, burnt", "same for 90 and burnt"])
+def test_the_words_that_lead_up_to_an_example_are_no_value(chat, message):
+    chat.say("When the dough bakes for <minutes> minutes\nThen the bread is <state>", "yes", message)
+    assert chat.draft.example_rows == ({"minutes": "90", "state": "burnt"},)

@@ -30,7 +30,8 @@ _NAMING = re.compile(r"(?i):\s*|\s(?:[-–—=]|[-=]>)\s|\b(?:called|named|(?:en
 # Free text does not start with the words that lead up to it.
 _STRAY = re.compile(
     r"(?:called|named|(?:en)?titled|to|as|for|about|with|is|be|of|on|into|so|and|where|should|says?|reads?"
-    r"|that|scenario|feature|(?:it|this) (?:to|as|with|in|into|is|says|reads|scenario|feature|test|one)"
+    r"|saying|regarding|that|scenario|feature"
+    r"|(?:it|this) (?:to|as|with|in|into|is|says|reads|scenario|feature|test|one)"
     r"|(?:the |a )?(?:name|title)|(?:the |this )?(?:scenario|test)(?= [A-Z]))\s"
 )
 _ORDINALS = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th)"

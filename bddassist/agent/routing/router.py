@@ -88,23 +88,27 @@ def route(turn: Turn, message: str) -> Route:
 
 def _amendment(turn: Turn, message: str, command: Command | None) -> Route | None:
     """A new value for the card outweighs the verdict before it, as in "yes, with 9" and "wrong, 6"."""
-    card = turn.pending
-    if not isinstance(card, Card) or not (offer := card.line.offer) or offer.missing or "\n" in message:
+    offer = turn.pending.line.offer if isinstance(turn.pending, Card) else None
+    if not offer or offer.missing or "\n" in message or len(message) > LONGEST_COMMAND:
         return None
-    if len(message) > LONGEST_COMMAND or (command and command.name not in (*ANSWERS, "set_title")):
+    is_answer = command is None or command.name in ANSWERS
+    if command and command.is_sure and not is_answer and command.name != "set_title":
         return None
     old, words_of = candidate_of(turn, offer), intents(turn).words_of
     fillers = set().union(*(words_of[name] for name in ("confirm", "decline", "correct"))) - {"2"}
-    marks = {"2", "should", "must", *(blank.label for blank in offer.blanks)}
+    marks = {"2", "should", "must", "not", *(blank.label for blank in offer.blanks)}
     for word in re.finditer(r"\S+", message):
-        remark = message[word.start() :]
+        verdict, remark = message[: word.start()], message[word.start() :]
         new = amended(turn, old, remark) if marks.intersection(plain_words(remark)) else None
         values = [value for value in new.values if value not in old.values] if new else []
         if values and not any(value.doubtful or fillers & {*str(value.text).split()} for value in values):
-            is_a_step = command is None and word.start() and turn.match(message).status == "ready"
-            return None if is_a_step else Route(_correction(remark))
-        is_filler = fillers.issuperset(plain_words(word[0]))
-        if not is_filler or re.match(r"(?i)not \S+$", remark) or (command and command.name == "set_title"):
+            if not command and verdict and "," not in verdict and turn.match(message).status == "ready":
+                return None  # "wait 5 minutes" is another step
+            return Route(Call(tool="correct", arguments={"message": remark}))
+        is_filler = fillers.issuperset(plain_words(word[0])) or (
+            word[0][-1] == "," and mentions(word[0], old)
+        )
+        if not (is_answer and is_filler) or re.match(r"(?i)not \S+$", remark):
             break
     return None
 

@@ -19,7 +19,7 @@ LONGEST_MESSAGE = 1500
 _TO_BE_MADE = (
     r"propos\w+|suggest\w*|request|define|create|invent|make up|stubs?|prototypes?|placeholder|skeleton"
     r"|missing|pending|developers?|devs?|programmers?|definition|implement\w*|custom|brand|exists?|lacks?"
-    r"|no (?:such )?step"
+    r"|no (?:such )?step|not have"
 )
 _ABOUT_A_STEP = re.compile(
     rf"(?=.*\b(?:steps?|stubs?|prototypes?)\b).*\b(?:{_TO_BE_MADE}|new)\b"
