@@ -10,16 +10,29 @@ from bddassist.matching.reader import Reading
 from bddassist.matching.request import Request, overlap
 from bddassist.matching.restating import restates
 from step_index.model import StepType
+from step_index.search.index import StepIndex
 from step_index.search.syntax import NEGATIONS, Roles
 from step_index.search.wording import words
 
 Evidence = dict[str, float]
+SCORES = ("reader relevance", "search meaning", "search wording")
 SAME_WORD = 80
 FLOOR = 1e-3
 RESTATED = 4.0  # log odds; the reader may object to a value that is unlike the past ones
 
 
-def evidence_for(request: Request, type: StepType | None, reading: Reading, step: Roles) -> Evidence:
+def evidence_for(
+    request: Request, type: StepType | None, readings: Sequence[Reading], index: StepIndex
+) -> list[Evidence]:
+    """How far a score is behind the best says which step is meant; the score itself, whether any is."""
+    alone = [_alone(request, type, reading, index.roles(reading.entry)) for reading in readings]
+    return [
+        one | {f"{name} behind": max(other[name] for other in alone) - one[name] for name in SCORES}
+        for one in alone
+    ]
+
+
+def _alone(request: Request, type: StepType | None, reading: Reading, step: Roles) -> Evidence:
     """Each name starts with the stage that it comes from, which is how a stage is left out for a trial."""
     restated = restates(request, reading.hit.definition.pattern, reading.fills)
     return {

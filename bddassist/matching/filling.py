@@ -98,6 +98,9 @@ def _likeliest_spans(
 
 def _words(request: Request, span: Span, expected: Expectation, weight: float) -> Fill:
     words, after = request.text[slice(*span)], request.text[span[1] :]
+    if (mended := request.mended_part(span)) != words and mended in (*expected.slot.choices, *expected.seen):
+        # A scenario may well want a name that does not exist, so only a closed choice is beyond doubt.
+        return Fill(Value(mended, f"“{words}” is taken for a typo", not expected.slot.choices), span, weight)
     value = read_value(unquoted(words), expected, after, span in request.quoted or unquoted(words) != words)
     if value is None:
         return Fill(Value(), None, weight * UNFIT)

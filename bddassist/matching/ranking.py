@@ -33,7 +33,7 @@ class Ranker:
         if not hits:
             return Match("missing", ())
         readings = [around.resolve(request, reading) for reading in self.reader.read(request, hits)]
-        evidence = [evidence_for(request, type, one, self.index.roles(one.entry)) for one in readings]
+        evidence = evidence_for(request, type, readings, self.index)
         types = [type or around.type_of(hit.entry, request) for hit in hits]
         delays = [0 if type else around.delay(inferred) for inferred in types]
         leanings = [around.leaning(hit.entry) - delay for hit, delay in zip(hits, delays, strict=True)]

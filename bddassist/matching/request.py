@@ -25,11 +25,15 @@ class Request:
 
     @cached_property
     def mended(self) -> str:
-        """The text without its typos."""
-        text = self.text
+        return self.mended_part((0, len(self.text)))
+
+    def mended_part(self, span: Span) -> str:
+        """That part of the text, without its typos."""
+        text = self.text[: span[1]]
         for (start, end), word in reversed(self._corrections.items()):
-            text = text[:start] + word + text[end:]
-        return text
+            if span[0] <= start and end <= span[1]:
+                text = text[:start] + word + text[end:]
+        return text[span[0] :]
 
     def place_in_text(self, place: int) -> int:
         """Where a place in the mended text is in the text as typed."""

@@ -18,6 +18,7 @@ from step_index.patterns import Pattern
 PLACEHOLDER = re.compile(r"<[^\W\d][\w -]*>")
 QUOTE = "[\"'`]"
 NOTHING = re.compile(r"(?:(?:leave|left|keep)\b.* |an? |the )?(?:blank|empty)(?: string)?", re.IGNORECASE)
+CONSTANT = re.compile(r"[A-Z]+(?:_[A-Z]+)*")
 MEASURES_TRIED = 20
 
 
@@ -88,7 +89,16 @@ def _as_the_project_writes(words: str, after: str, expected: Expectation) -> Val
     has_digits = not expected.seen or any(PLAIN.fullmatch(value) for value in expected.seen)
     if spelt and has_digits and not used_to_words and (number := read_number(words)):
         return Value(number.text, f"“{words}” is {number.text}")
-    return Value(words)
+    return _as_a_constant(words, expected.seen) or Value(words)
+
+
+def _as_a_constant(words: str, known: Sequence[str]) -> Value | None:
+    """PUT for "put", where the slot has had only the likes of GET and POST."""
+    if len(known) < 2 or not all(map(CONSTANT.fullmatch, known)) or not words.islower():
+        return None
+    text = words.upper().replace(" ", "_") if any("_" in value for value in known) else words.upper()
+    note = f"“{words}” is put in capitals, as the other values are"
+    return Value(text, note, doubtful=True) if CONSTANT.fullmatch(text) else None
 
 
 def _known(words: str, known: Sequence[str]) -> Value | None:

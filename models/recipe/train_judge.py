@@ -48,7 +48,7 @@ def trials_on(libraries: list[Library], noise: Noise, folder: Path) -> list[Tria
             if type != "then" and noise.chance(0.25) and untyped:  # there, people mix the two
                 type = noise.random.choice(["given", "when"])
             readings = reader.read(request, shortlist(index, request, type))
-            evidence = [evidence_for(request, type, one, index.roles(one.entry)) for one in readings]
+            evidence = evidence_for(request, type, readings, index)
             right = next(
                 (i for i, one in enumerate(readings) if one.hit.definition.id == str(example.target)), None
             )

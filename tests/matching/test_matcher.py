@@ -40,6 +40,12 @@ def test_a_step_in_its_own_words_wins_with_any_new_value(matcher, quality):
     assert best(matcher, f"the water is {quality}", "then").text == f"the water is {quality}"
 
 
+def test_a_known_value_with_a_typo_is_offered_mended_unless_it_is_quoted(matcher):
+    match = matcher.match("Mira transfers 3 capr to the tank", "when")
+    assert (match.status, match.candidates[0].text) == ("ask", '"Mira" moves 3 carp to the tank')
+    assert best(matcher, 'Mira transfers 3 "capr" to the tank', "when").values[2].text == "capr"
+
+
 def test_is_not_sure_of_a_step_whose_fixed_number_differs(pond):
     step = 'from behave import then\n@then("the pond has 3 islands")\ndef islands(context): pass\n'
     (pond / "features/steps/islands.py").write_text(step)

@@ -197,3 +197,17 @@ def test_blank_means_no_text_where_the_project_has_that(seen, words, value):
 def test_writes_a_date_as_the_pattern_demands_only_if_nothing_is_guessed_or_lost(words, value):
     read = read_value(words, first_slot(r"due on (\d{4}-\d\d-\d\d)", syntax="regex"))
     assert (read and read.text) == value
+
+
+@pytest.mark.parametrize(
+    ("seen", "words", "value"),
+    [
+        (["EUR", "USD"], "chf", "CHF"),
+        (["OPEN", "ON_HOLD"], "sent back", "SENT_BACK"),
+        (["EUR", "USD"], "swiss francs", "swiss francs"),
+        (["EUR", "Bitcoin"], "chf", "chf"),
+    ],
+)
+def test_guesses_capitals_where_all_past_values_are_constants(seen, words, value):
+    read = read_value(words, first_slot("the setting is {value}", seen))
+    assert (read.text, read.doubtful) == (value, value != words)
