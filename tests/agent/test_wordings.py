@@ -91,7 +91,7 @@ def test_the_words_after_a_tag_are_no_tags(sale, message):
         ("remove step 3, it was a mistake", [STOCK, BUYING]),
         ("keep step 2", [STOCK, BUYING, BILL]),
         ("step 1 is wrong, remove it", [BUYING, BILL]),
-        ("bin the line about the bill", [STOCK, BUYING]),
+        ("bin the line about the bill being 6 euros", [STOCK, BUYING]),
         ("the step about the bill can go", [STOCK, BUYING]),
         ("step 1 should be removed", [BUYING, BILL]),
         ("step 3 should be first", [BILL, STOCK, BUYING]),

@@ -104,7 +104,7 @@ def _is_a_step(turn: Turn, command: Command, step_score: float, known: Intents) 
         return False
     if _is_narration(reading, known):
         return True
-    if GAP in words and OWN_THINGS.intersection(words):
+    if GAP in words and (OWN_THINGS.intersection(words) or ("line", "about") in pairwise(words)):
         return False  # the matcher would find the step inside "change step 2 to bake for 15 minutes"
     if turn.pending and _is_a_plain_answer(command, words, known):
         return False
