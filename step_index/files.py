@@ -89,14 +89,14 @@ class Files:
     def _beginning(self, path: Path) -> bytes | tuple[str, str]:
         """One byte more than a file may hold, or else cause and remedy."""
         if path in self._planned:
-            return _with_line_feeds(path, self._planned[path])
+            return self._planned[path]
         self.watch(path)
         try:
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):  # a pipe would never end
                 return "This is not an ordinary file, so it was not read.", "Remove or rename it."
             with path.open("rb") as file:
-                return _with_line_feeds(path, file.read(min(status.st_size, LARGEST_FILE) + 1))
+                return file.read(min(status.st_size, LARGEST_FILE) + 1)
         except OSError as error:
             return f"The file cannot be read: {error.strerror}.", "Check the file and its permissions."
 
@@ -115,7 +115,7 @@ class Files:
             data = self._beginning(path) if glance else self.read(path)
             if not isinstance(data, bytes):
                 return None
-            known = (stamp, parse(data.replace(b"\0", b"") if glance else data))
+            known = (stamp, parse(_with_line_feeds(path, data.replace(b"\0", b"") if glance else data)))
         self._parsed[entry] = known
         return cast(T, known[1])
 
