@@ -12,6 +12,7 @@ from bddassist.glue.drafting.checks import checks_something
 from bddassist.glue.drafting.explorer import Reach
 from bddassist.glue.drafting.site import JAVA_NUMBERS, Site, Value
 
+BARE_FAILURE = "throw new AssertionError();"
 _NUMBERS = JAVA_NUMBERS | {"float"}
 _TEXTS = {"String", "str", "CharSequence", "Object", "?"}
 _TRUTHS = {"boolean", "Boolean", "bool"}
@@ -138,7 +139,7 @@ def _assertion(code: str, symbol: Symbol, site: Site, spare: list[Value]) -> str
     name = "assertFalse" if negated else "assertTrue"
     if site.knows(name) or site.import_for(name):
         return f"{name}({condition});"
-    return f"if ({condition if negated else f'!({condition})'}) throw new AssertionError();"
+    return f"if ({condition if negated else f'!({condition})'}) {BARE_FAILURE}"
 
 
 def _is_truth(symbol: Symbol) -> bool:

@@ -9,7 +9,7 @@ from bddassist.glue.code.snippet import Use
 from bddassist.glue.code.symbols import Symbol
 from bddassist.glue.drafting.adapting import adapted, without_message
 from bddassist.glue.drafting.body import Body, Statement
-from bddassist.glue.drafting.calling import arguments_for, statement_for
+from bddassist.glue.drafting.calling import BARE_FAILURE, arguments_for, statement_for
 from bddassist.glue.drafting.checks import checks_something, review, review_names
 from bddassist.glue.drafting.evidence import Evidence
 from bddassist.glue.drafting.explorer import siblings, uses_of
@@ -23,6 +23,7 @@ MOVES = 4
 LEAD = 0.07
 CHANGE_COST = 0.02
 FLAW = 0.03  # of each guess and each unused value
+BARE_CHECK = 0.2  # the cost of a check that fails without saying why, where the project may have its own
 LEAST_CHANCE = 0.3  # of a call that joins others
 
 
@@ -65,6 +66,7 @@ class _Composer:
         if body.basis:
             kept = min(1, len(codes) / len(body.basis.function.body.statements))
             fit += LEAD * kept * self.evidence.nearness(body.basis)
+        fit -= BARE_CHECK * any(each.code.text.endswith(BARE_FAILURE) for each in body.statements)
         return fit - FLAW * (len(body.guesses) + unused) - (not checks) - (not codes)
 
     def changes(self, body: Body) -> Iterator[Body]:
