@@ -47,7 +47,8 @@ _INSTEAD = re.compile(r"(?i)^(?:no|nope)[ ,]+(?=(?:the|it|he|she|they|there|I|we
 _EDITING = re.compile(
     r"(?i)^(?:change|update|correct|fix|make(?! sure))\b|\b(?:instead of|rather than|(?<=, )not)\b"
 )
-_NAMED = re.compile(r"(?i).*\b(?:one|test|case|scenario|it),? (?:called|named|(?:en)?titled):? (.+?)\.?")
+_CHANGE_TO = re.compile(r"(?i)^(?:change|update|correct|fix) (.+?) to ")
+_NAMED = re.compile(r"(?i).*\b(?:one|test|case|scenario|it),? (?:called|named|(?:en)?titled):? (.+?)[.?]?")
 YES = frozenset({"yes", "y", "yeah", "yep", "yup", "ok", "okay", "sure", "confirm"})
 MOST_JOINTS = 4
 BEYOND_DOUBT = 0.75
@@ -137,8 +138,8 @@ def _no_command(turn: Turn, message: str) -> Route:
         return Route(Call(tool="new_scenario", arguments={"title": unquoted(named[1])}))
     if status != "ready" and _names_an_old_value(turn, message):
         return Route(_correction(message))
-    if (index := _step_to_edit(turn, message)) is not None:
-        return Route(Call(tool="change_step", arguments={"step": f"step {index + 1}", "text": message}))
+    if edit := _edit_of_a_step(turn, message):
+        return Route(edit)
     if _INSTEAD.search(message) and (turn.draft.steps or waiting_lines(turn)):
         return Route(_correction(message, _INSTEAD.sub("", without_courtesies(message))))
     if waiting_lines(turn) and (len(message.split()) <= 2 or (status != "ready" and not subject(message))):
@@ -158,13 +159,17 @@ def _names_an_old_value(turn: Turn, message: str) -> bool:
     return not turn.pending and any(mentions(plain, old) and amended(turn, old, plain) for old in olds)
 
 
-def _step_to_edit(turn: Turn, message: str) -> int | None:
+def _edit_of_a_step(turn: Turn, message: str) -> Call | None:
     """ "Change the time to 17 minutes" edits the step that has it, unless that step says change too."""
-    verb = _EDITING.search(without_courtesies(message))
-    same = steps_like(turn, message, turn.draft.steps) if verb and not turn.pending else []
-    return (
-        same[-1] if verb and same and verb[0].lower() not in turn.draft.steps[same[-1]].text.lower() else None
-    )
+    plain = without_courtesies(message)
+    verb = _EDITING.search(plain)
+    if not verb or turn.pending:
+        return None
+    for text in (message, _CHANGE_TO.sub(r"\1 is ", plain)):  # a step tells how things are
+        same = steps_like(turn, text, turn.draft.steps)
+        if same and verb[0].lower() not in turn.draft.steps[same[-1]].text.lower():
+            return Call(tool="change_step", arguments={"step": f"step {same[-1] + 1}", "text": text})
+    return None
 
 
 def _is_gherkin(message: str) -> bool:
