@@ -18,11 +18,12 @@ _HESITATION = (
 _CHANGE = (
     r"(?:(?:can|could) you |let'?s |better )?"
     r"(?:(?:make|change|set|switch|correct|bump|raise|lower) (?:that|it|this|them)(?: to)?"
-    r"|(?:i|we) (?:mean|meant|want|wanted|need|said)(?: to say)?"
+    r"|(?:i|we) (?:mean|meant|want|wanted|need|said)(?: to (?:say|type|write|put))?"
     r"|(?:it|that|this)(?:'s| is| was)(?: actually| really)?"
     r"|(?:(?:it|that|this) )?(?:should|must|has to|needs to|ought to) (?:be|say|read|have been)"
     r"|use|try|say|put|rather|go with|how about|what about|correction:?|scratch that,?)"
 )
+_VERDICT = r"(?:not )?(?:right|correct|fine|good|ok|okay|wrong)"  # of "4 is right", which changes nothing
 _LEAD = re.compile(rf"{_HESITATION}(?P<change>{_CHANGE} )?", re.IGNORECASE)
 _TAIL = re.compile(r"(?:[\s,]+(?:instead|please|rather|actually|sorry|then))*[\s.!?]*$", re.IGNORECASE)
 _SWAPS = [
@@ -32,7 +33,7 @@ _SWAPS = [
         r"not (?P<old>.+?)(?:,? but|,) (?P<new>.+)",
         r"(?:change|set|switch|replace|swap|correct|update) (?P<old>.+?) (?:to|with|for|by|into) (?P<new>.+)",
         r"make (?P<old>.+) (?P<new>\S+)",
-        r"(?P<old>.+?) ?(?:should be|must be|needs to be| is |=|:|->) ?(?P<new>.+)",
+        rf"(?P<old>.+?) ?(?:should be|must be|needs to be| is |=|:|->) ?(?!\s|{_VERDICT}$)(?P<new>.+)",
     )
 ]
 

@@ -1,4 +1,4 @@
-"""What the draft so far says about the next step: where to look, which type comes next, and who "it" is."""
+"""What the draft so far says about the next step: where to look, and who "it" is."""
 
 import re
 from collections.abc import Sequence
@@ -8,16 +8,14 @@ from bddassist.matching.reader import Reading
 from bddassist.matching.request import Request
 from bddassist.matching.results import Context, Value
 from bddassist.matching.slots import Expectation
-from step_index.model import STEP_TYPES, Binding, StepType
+from step_index.model import Binding
 from step_index.search.entry import Entry
 from step_index.search.index import StepIndex
 
 PRONOUN = re.compile(
     r"\b(?:it|its|he|him|his|she|her|they|them|their|there(?! \w)|(?:the same|that) \w+)\b", re.I
 )
-EXPECTS = re.compile(r"\b(?:should|must|shall|expect\w*|check|verify|make sure|ought)\b", re.I)
 NEAR_THE_STORY = 10  # definitions
-OUT_OF_TURN = 0.5
 
 
 class Surroundings:
@@ -30,7 +28,7 @@ class Surroundings:
         self._topical = (
             {hit.entry for hit in index.search(context.story, NEAR_THE_STORY)} if context.story else set()
         )
-        self._stage: StepType = context.steps[-1][0] if context.steps else "given"
+        self.stage = context.steps[-1][0] if context.steps else None
 
     def leaning(self, entry: Entry) -> float:
         """Log odds, from 0 to 1.5: enough to settle a tie, too little to overrule the request."""
@@ -38,21 +36,6 @@ class Surroundings:
         near = sum(usage.file in self._files for usage in usages) / (len(usages) + 1)
         tagged = any(not self._tags.isdisjoint(usage.tags) for usage in usages)
         return 0.7 * near + 0.4 * tagged + 0.4 * (entry in self._topical)
-
-    def type_of(self, entry: Entry, request: Request) -> StepType:
-        """For a request without keyword."""
-        if entry.definition.type:
-            return entry.definition.type
-        if EXPECTS.search(request.text) and (entry.types["then"] or not entry.types):
-            return "then"
-        return max(
-            entry.types, key=lambda type: entry.types[type] / (1 + 4 * self.delay(type)), default=self._stage
-        )
-
-    def delay(self, type: StepType) -> float:
-        """The cost, in log odds, of going back to an earlier part of the scenario or skipping one."""
-        distance = STEP_TYPES.index(type) - STEP_TYPES.index(self._stage)
-        return OUT_OF_TURN if distance in (-2, -1, 2) else 0.1 * distance
 
     def resolve(self, request: Request, reading: Reading) -> Reading:
         """Gives a slot that holds a pronoun, or nothing while one was said, the earlier step's value."""

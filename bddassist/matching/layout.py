@@ -99,6 +99,11 @@ def lay_out(
     )
 
 
+def alone(asked: Tokens) -> Pair:
+    """The request beside no step, which is how its type is read."""
+    return Pair([CLS, *asked.ids, SEP], [0] * (len(asked.ids) + 2), [], [])
+
+
 def batch(pairs: Sequence[Pair]) -> dict[str, NDArray[np.int64]]:
     """The network's inputs: all tokens end to end, with the indexes that lay them out in rows."""
     lengths = np.array([len(pair.ids) for pair in pairs])

@@ -106,18 +106,22 @@ class Matcher:
         if entry is None or all(usage.text != request.text for usage in entry.usages):
             return None
         values = tuple(map(Value, binding.values))
-        return Candidate(entry.definition, type or around.type_of(entry, request), values, request.text)
+        type = self._ranker.keyword_odds(request, type, around).type_of(entry)
+        return Candidate(entry.definition, type, values, request.text)
 
     def _of_another_type(self, request: Request, type: StepType, around: Surroundings) -> Match | None:
         """People who do not know the steps often say Given for what their project has as a When."""
-        if all(hit.definition.serves(type) for hit in self._index.search(request.mended, 1)):
+        nearest = self._index.search(request.mended, 1)
+        if all(hit.definition.serves(type) for hit in nearest):
             return None
-        untyped = self._ranker.rank(request, None, around)
-        best = untyped.candidates[0]
-        if untyped.status != "ready" or best.definition.serves(type):
+        # A check is taken for an action, or the reverse, only if its wording is like one.
+        other = nearest[0].definition.type
+        retyped = self._ranker.rank(request, None if "then" in (type, other) else other, around)
+        best = retyped.candidates[0]
+        if retyped.status != "ready" or best.definition.serves(type):
             return None
         caution = f"The project has this as a {best.type.title()} step, not as a {type.title()}."
-        return _led_by(replace(best, caution=caution), "ask", untyped)
+        return _led_by(replace(best, caution=caution), "ask", retyped)
 
     def _as_taught(
         self,
@@ -129,9 +133,8 @@ class Matcher:
     ) -> Match:
         reading = self._ranker.read(request, lesson.entry.definition)
         values = [taught or one.value for taught, one in zip(lesson.values, reading.fills, strict=True)]
-        taught = editing.candidate_of(
-            lesson.entry.definition, type or around.type_of(lesson.entry, request), values
-        )
+        keyword = self._ranker.keyword_odds(request, type, around)
+        taught = editing.candidate_of(lesson.entry.definition, keyword.type_of(lesson.entry), values)
         if lesson.same_words:
             return _led_by(taught, "ready", found)
         if found.status == "ready":

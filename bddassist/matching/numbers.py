@@ -36,9 +36,8 @@ IDIOMS = {
 }
 DIGITS = r"[-+−]?(?:\d{1,3}(?:[ ,.'_]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?|\.\d+)"
 PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
-_WORDS = "|".join(
-    sorted([*CARDINAL, *ORDINAL, *FRACTIONS, "dozen", "hundred", "thousand"], key=len, reverse=True)
-)
+_AMOUNTS = ("dozen", "hundred", "thousand", "couple", "twice", "thrice")
+_WORDS = "|".join(sorted([*CARDINAL, *ORDINAL, *FRACTIONS, *_AMOUNTS], key=len, reverse=True))
 MENTION = re.compile(rf"(?<![\w.-]){DIGITS}|\b(?!(?:one|first|second)\b)(?:{_WORDS})\b", re.IGNORECASE)
 
 

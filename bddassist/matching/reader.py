@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from scipy.special import softmax
 from tokenizers import Tokenizer
 
 from bddassist.matching.filling import Fill, fill, odds
-from bddassist.matching.layout import MOST_REQUEST_TOKENS, batch, lay_out, request_tokens
+from bddassist.matching.layout import MOST_REQUEST_TOKENS, alone, batch, lay_out, request_tokens
 from bddassist.matching.request import Request, Span
 from bddassist.matching.restating import as_written, restates, takes_own_words
 from bddassist.matching.slots import Expectation, expectations
 from bddassist.matching.spelling import Speller
 from bddassist.matching.values import worded
+from step_index.model import STEP_TYPES, StepType
 from step_index.patterns import Pattern
 from step_index.search.encoder import open_network
 from step_index.search.entry import Entry
@@ -52,6 +54,10 @@ class Reader:
     def _english(self) -> list[str]:
         return [token[1:].lower() for token in self._tokenizer.get_vocab() if token.startswith("▁")]
 
+    def likely_types(self, request: Request) -> dict[StepType, float]:
+        *_, logits = self._network.run(None, batch([alone(request_tokens(self._tokenizer, request))]))
+        return dict(zip(STEP_TYPES, softmax(logits[0]).tolist(), strict=True))
+
     def read(self, request: Request, hits: Sequence[Hit]) -> list[Reading]:
         if not hits:
             return []
@@ -60,7 +66,7 @@ class Reader:
         pairs = [
             lay_out(self._tokenizer, request, asked, h.entry, s) for h, s in zip(hits, slots, strict=True)
         ]
-        relevances, all_pointers = self._network.run(None, batch(pairs))
+        relevances, all_pointers, _ = self._network.run(None, batch(pairs))
         readings = []
         for hit, expected, pair, relevance, pointers in zip(
             hits, slots, pairs, relevances, all_pointers, strict=True
@@ -79,10 +85,10 @@ class Reader:
 
 
 def _best(request: Request, pattern: Pattern, assignments: Sequence[tuple[Fill, ...]]) -> tuple[Fill, ...]:
-    """The likeliest that binds. If it lacks a value, one that explains every word counts for more."""
+    """The likeliest that binds. If it lacks or infers a value, one that explains every word counts more."""
     binding = (fills for fills in assignments if worded(pattern, [one.value.text for one in fills]))
     best = next(binding, assignments[0])
-    if any(one.value.text is None for one in best):
+    if any(one.span is None for one in best):
         near = (fills for fills in assignments if odds(fills) * RESTATING > odds(best))
         return next((fills for fills in near if restates(request, pattern, fills)), best)
     return best

@@ -71,6 +71,9 @@ def _without_the_patterns_words(words: str, expected: Expectation, quoted: bool)
     if quoted and not re.search(rf"\s{QUOTE}\S*\w\W*$", expected.preceding):
         # The person's own quotation stays whole, but for what is joined to it.
         before, after = before.rpartition(" ")[2], after.partition(" ")[0]
+    stem = words.removeprefix(before.rpartition(" ")[2]).removesuffix(after.partition(" ")[0])
+    if stem in expected.seen:
+        return stem  # of "northbound", for {direction}bound
     heads = (before[cut.start() :] for cut in re.finditer(r"(?<!\w)\S", before) if not before[-1].isalnum())
     tails = (after[: cut.end()] for cut in re.finditer(r"\S(?!\w)", after) if not after[0].isalnum())
     inner = words.removeprefix(max(filter(words.startswith, heads), key=len, default=""))
@@ -89,7 +92,16 @@ def _as_the_project_writes(words: str, after: str, expected: Expectation) -> Val
     has_digits = not expected.seen or any(PLAIN.fullmatch(value) for value in expected.seen)
     if spelt and has_digits and not used_to_words and (number := read_number(words)):
         return Value(number.text, f"“{words}” is {number.text}")
-    return _as_a_constant(words, expected.seen) or Value(words)
+    return _as_a_constant(words, expected.seen) or _telling_word(words, expected.seen) or Value(words)
+
+
+def _telling_word(words: str, known: Sequence[str]) -> Value | None:
+    """The 17 of "room 17" or the oak of "oak wood", where the slot has had only single words like that."""
+    if len(known) < 2 or len(words.split()) != 2 or any(" " in value for value in known):
+        return None
+    is_telling = PLAIN.fullmatch if all(map(PLAIN.fullmatch, known)) else known.__contains__
+    found = [word for word in words.split() if is_telling(word)]
+    return Value(found[0], f"“{words}” is taken as {found[0]}", doubtful=True) if len(found) == 1 else None
 
 
 def _as_a_constant(words: str, known: Sequence[str]) -> Value | None:

@@ -12,7 +12,7 @@ from step_index.model import Definition, StepType, Usage
 from step_index.patterns import compile_pattern
 from step_index.search.entry import Entry
 
-FOLDER = Path(__file__).parents[1] / "data" / "libraries"
+FOLDER = Path(__file__).parents[1] / "data"
 MARK = re.compile(r"«(\d+):([^«»→]*)(?:→([^«»]*))?»")
 HELD_OUT = 8  # one library in so many trains the judge, which must see the networks on new ground
 
@@ -68,7 +68,7 @@ def entry_with(definition: Definition, lines: list[str]) -> Entry:
 
 
 def read_libraries() -> list[Library]:
-    return [_read(path) for path in sorted(FOLDER.glob("*.txt"))]
+    return [_read(path) for path in sorted(FOLDER.glob("*/*.txt"))]
 
 
 def _read(path: Path) -> Library:

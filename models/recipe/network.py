@@ -1,4 +1,4 @@
-"""The reader's network: DeBERTa-v3 with a relevance head and a pointer for each slot.
+"""The reader's network: DeBERTa-v3 with heads for relevance and step type, and a pointer for each slot.
 
 The forward pass is written out because transformers' own spends half its time on padding and on relative
 positions that short texts never reach. It gives the same numbers.
@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import DebertaV2ForSequenceClassification
+
+from step_index.model import STEP_TYPES
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 MASKED = -1e4
@@ -54,11 +56,12 @@ class Network(nn.Module):
             self.relevance.weight.copy_(torch.tensor([[-0.25, 0.5, -0.25]]) @ base.classifier.weight)
         self.asks = nn.Linear(width, width)
         self.answers = nn.Linear(width, width)
+        self.types = nn.Linear(width, len(STEP_TYPES))
 
     def forward(
         self, tokens: Tensor, marks: Tensor, grid: Tensor, places: Tensor, slots: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Relevance [pair] and pointer logits [pair, slot, start or end, position].
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Relevance [pair], pointer logits [pair, slot, start or end, position] and type logits [pair, type].
 
         The pairs' tokens come end to end. `grid` lays them out a pair a row (-1 pads), `places` undoes that,
         and `slots` holds the index in `tokens` of each slot's opening bracket.
@@ -74,12 +77,13 @@ class Network(nn.Module):
             mixed = self._attend(layer.attention.self, hidden, distances, grid, padding)
             mixed = mixed.reshape(pairs * length, -1).index_select(0, places)
             hidden = layer.attention.output.LayerNorm(hidden + layer.attention.output.dense(mixed))
-            grown = functional.gelu(layer.intermediate.dense(hidden))
-            hidden = layer.output.LayerNorm(hidden + layer.output.dense(grown))
-        relevance = self.relevance(functional.gelu(self.pooler(hidden[grid[:, 0]])))[:, 0]
+            grown = functional.gelu(_levelled(layer.intermediate.dense, hidden))
+            hidden = layer.output.LayerNorm(hidden + _levelled(layer.output.dense, grown))
+        firsts = hidden[grid[:, 0]]
+        relevance = self.relevance(functional.gelu(self.pooler(firsts)))[:, 0]
         asks, answers = _split(self.asks(hidden), slots, 2), _split(self.answers(hidden), grid, 2)
         pointers = asks @ answers.transpose(2, 3) * POINTER_GAIN
-        return relevance.float(), (pointers.float() + padding).transpose(1, 2)
+        return relevance.float(), (pointers.float() + padding).transpose(1, 2), self.types(firsts).float()
 
     def _attend(
         self, own: nn.Module, hidden: Tensor, distances: Tensor, grid: Tensor, padding: Tensor
@@ -97,6 +101,14 @@ class Network(nn.Module):
             scores + _by_position(query @ far_keys, 0) + _by_position(key @ far_queries, 1).transpose(2, 3)
         )
         return (scores.softmax(-1) @ value).transpose(1, 2)
+
+
+def _levelled(dense: nn.Linear, rows: Tensor) -> Tensor:
+    """At 8 bits all rows share one scale, so a few tokens with huge numbers would blur the others."""
+    if not torch.onnx.is_in_onnx_export():
+        return dense(rows)
+    peaks = rows.abs().amax(-1, keepdim=True)
+    return functional.linear(rows / peaks, dense.weight) * peaks + dense.bias
 
 
 def _split(rows: Tensor, grid: Tensor, heads: int) -> Tensor:

@@ -20,7 +20,7 @@ from step_index.search.encoder import Encoder
 from step_index.search.index import StepIndex
 
 ABOUT_STEPS, ABOUT_VALUES = 32, 16
-REQUESTS_A_LIBRARY = 70
+REQUESTS_A_LIBRARY = 45
 LEAST_DOUBT = 0.5  # nats
 LONGEST_PROMPT = 520  # characters: the person waits for these on a new model
 

@@ -20,7 +20,8 @@ from step_index.search.index import StepIndex
 
 PENALTY = 2.0
 AGAINST = re.compile("roles|type|unused|lacking|guessed|new shape|values doubt")
-SILENT_WRONG, FALSE_MISSING = 0.02, 0.04  # the shares of requests that we allow
+# The shares of requests that we allow. The invented libraries are harder than real ones, where fewer slip.
+SILENT_WRONG, FALSE_MISSING = 0.025, 0.04
 
 
 @dataclass(frozen=True)

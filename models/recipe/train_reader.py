@@ -4,13 +4,14 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import torch
 from huggingface_hub import hf_hub_download
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 from torch.nn import functional
 
-from bddassist.matching.layout import Pair, Tokens, batch, lay_out, request_tokens
+from bddassist.matching.layout import Pair, Tokens, alone, batch, lay_out, request_tokens
 from bddassist.matching.request import Request
 from bddassist.matching.slots import Expectation, expectations
 from bddassist.matching.values import read_value
@@ -19,6 +20,7 @@ from bddassist.tuning.networks.export import export
 from models.recipe.libraries import Example, Library, Mark
 from models.recipe.network import BASE, MASKED, Network
 from models.recipe.noise import Noise
+from step_index.model import STEP_TYPES, StepType
 from step_index.search.encoder import Encoder
 from step_index.search.entry import Entry
 from step_index.search.index import StepIndex
@@ -28,6 +30,7 @@ RIVALS = 3
 RIVAL_WEIGHTS = (8, 5, 3, 2, 1.5, 1, 1, 1, 0.5, 0.5)
 REQUESTS_A_BATCH = 16
 RATE = 1.2e-4
+TYPE_ASKED = 0.5  # the share of requests that are also read alone
 
 
 @dataclass(frozen=True)
@@ -38,27 +41,27 @@ class Group:
     answerable: bool
     request_length: int
     answers: list[list[tuple[int, int]]]  # for each slot of the right step, the positions that give its value
+    type: StepType | None  # if given, the last pair is the request alone
 
 
 def train_reader(libraries: list[Library], noise: Noise, rounds: int, encoder: Encoder, folder: Path) -> None:
     tokenizer, vocabulary = _small_tokenizer(libraries)
     network = Network(vocabulary)
-    indexes = [StepIndex(library.entries, encoder) for library in libraries]
+    indexed = [(library, StepIndex(library.entries, encoder)) for library in libraries]
     batches = []
     for _ in range(rounds):
-        groups = [
-            group
-            for pair in zip(libraries, indexes, strict=True)
-            for group in _groups(*pair, noise, tokenizer)
-        ]
-        groups.sort(
-            key=lambda group: max(len(pair.ids) for pair in group.pairs) + noise.random.uniform(0, 16)
-        )
-        fresh = [groups[i : i + REQUESTS_A_BATCH] for i in range(0, len(groups), REQUESTS_A_BATCH)]
-        batches += noise.random.sample(fresh, len(fresh))
+        groups = [group for pair in indexed for group in _groups(*pair, noise, tokenizer)]
+        batches += _batches(groups, noise.random)
     descend(network, batches, lambda groups: _losses(network, groups), RATE)
-    export(network, _inputs(batches[0]), ["relevance", "pointers"], folder)
+    export(network, _inputs(batches[0]), ["relevance", "pointers", "types"], folder)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+
+
+def _batches(groups: list[Group], random: Random) -> list[list[Group]]:
+    """Of about equal lengths, so that little is padding."""
+    groups.sort(key=lambda group: max(len(pair.ids) for pair in group.pairs) + random.uniform(0, 16))
+    batches = [groups[i : i + REQUESTS_A_BATCH] for i in range(0, len(groups), REQUESTS_A_BATCH)]
+    return random.sample(batches, len(batches))
 
 
 def _small_tokenizer(libraries: list[Library]) -> tuple[Tokenizer, list[int]]:
@@ -98,8 +101,10 @@ def _groups(library: Library, index: StepIndex, noise: Noise, tokenizer: Tokeniz
         steps = [entries[i] for i in (example.target, *others) if i is not None]
         pairs = [lay_out(tokenizer, request, asked, entry, expectations(entry)) for entry in steps]
         answers = [] if example.target is None else _answers(request, asked, pairs[0], steps[0], marks)
+        type = example.type if rivals and noise.chance(TYPE_ASKED) else None
         if pairs:
-            groups.append(Group(pairs, example.target is not None, len(asked.ids), answers))
+            pairs += [alone(asked)] if type else []
+            groups.append(Group(pairs, example.target is not None, len(asked.ids), answers, type))
     return groups
 
 
@@ -124,7 +129,7 @@ def _answers(
     request: Request, asked: Tokens, pair: Pair, entry: Entry, marks: dict[int, Mark]
 ) -> list[list[tuple[int, int]]]:
     def positions(mark: Mark | None, expected: Expectation, options: dict[int, str]) -> list[tuple[int, int]]:
-        if mark is None or not mark.value.strip():
+        if mark is None or (expected.slot.choices and not mark.value.strip()):
             return [(0, 0)]
         found = [(place, place) for place, option in options.items() if option.strip() == mark.value.strip()]
         start, end = mark.span
@@ -149,12 +154,15 @@ def _inputs(groups: list[Group]) -> dict[str, torch.Tensor]:
 
 
 def _losses(network: Network, groups: list[Group]) -> torch.Tensor:
-    """Choosing among the steps and "none", judging each step alone, and pointing at the values."""
-    relevances, pointers = network(**_inputs(groups))
-    choosing = judging = pointing = torch.zeros(())
+    """Choosing among the steps and "none", judging each step alone, pointing at values, telling the type."""
+    relevances, pointers, types = network(**_inputs(groups))
+    choosing = judging = pointing = typing = torch.zeros(())
     first = 0
     for group in groups:
-        own = relevances[first : first + len(group.pairs)]
+        last = first + len(group.pairs) - 1
+        own = relevances[first : last if group.type else last + 1]
+        if group.type:
+            typing = typing - types[last].log_softmax(0)[STEP_TYPES.index(group.type)] * 0.5
         right = torch.arange(len(own)) < group.answerable
         if len(own) > 1:
             with_none = torch.cat([own, torch.zeros(1)])
@@ -167,5 +175,5 @@ def _losses(network: Network, groups: list[Group]) -> torch.Tensor:
             closed[[*range(group.request_length + 1), *options]] = 0
             starts, ends = (logits + closed).log_softmax(1)
             pointing = pointing - torch.stack([starts[a] + ends[b] for a, b in answers]).logsumexp(0) * 0.7
-        first += len(group.pairs)
-    return torch.stack([choosing, judging, pointing]) / len(groups)
+        first = last + 1
+    return torch.stack([choosing, judging, pointing, typing]) / len(groups)

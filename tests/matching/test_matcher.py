@@ -57,6 +57,10 @@ def test_asks_for_a_value_rather_than_take_a_past_one(matcher):
     assert (match.status, match.candidates[0].missing) == ("ask", (0,))
 
 
+def test_offers_a_number_that_is_left_over_for_the_value_that_is_missing(matcher):
+    assert best(matcher, "Mira moves a couple of carp to the tank", "when").values[1].text == "2"
+
+
 def test_says_when_there_is_no_such_step(matcher):
     assert matcher.match("the invoice is emailed to the accountant", "when").status == "missing"
 
@@ -94,6 +98,8 @@ def test_is_never_sure_of_a_line_that_the_runner_gives_to_another_step(pond):
         ("make it red and gold koi", '"Mira" moves 4 red and gold koi to the tank'),
         ("not 4 but 5", '"Mira" moves 5 carp to the tank'),
         ("the pump runs for 5 minutes", None),
+        ("I meant to type 6", '"Mira" moves 6 carp to the tank'),
+        ("carp is right", None),
         ("no", None),
     ],
 )
@@ -112,18 +118,18 @@ def test_converts_a_typed_value_and_explains_one_that_does_not_fit(matcher):
 def test_learns_the_step_and_which_words_fill_which_slot_until_told_to_forget(matcher):
     moving = best(matcher, '"Mira" moves 4 carp to the tank', "when")
     matcher.learn(
-        "do the koi shuffle with 7, signed Ravi", matcher.with_values(moving, {0: "Ravi", 1: "7", 2: "koi"})
+        "backflush koi on pump 7, signed Ravi", matcher.with_values(moving, {0: "Ravi", 1: "7", 2: "koi"})
     )
-    same = matcher.match("do the bream shuffle with twelve, signed Ana Paz", "when")
+    same = matcher.match("backflush bream on pump twelve, signed Ana Paz", "when")
     assert (same.status, same.candidates[0].text) == ("ready", '"Ana Paz" moves 12 bream to the tank')
     assert (
-        best(matcher, "go and do the pike shuffle with 2, signed Bo", "when").text
+        best(matcher, "go and backflush pike on pump 2, signed Bo", "when").text
         == '"Bo" moves 2 pike to the tank'
     )
     assert best(matcher, "turn the fountain on", "when").text == "the fountain is switched on"
     (lesson,) = matcher.lessons.all()
     assert matcher.lessons.forget(lesson.id)
-    assert matcher.match("do the bream shuffle with twelve, signed Ana Paz", "when").status != "ready"
+    assert matcher.match("backflush bream on pump twelve, signed Ana Paz", "when").status != "ready"
 
 
 def test_a_lesson_does_not_reach_the_opposite_request(matcher):
@@ -165,3 +171,28 @@ def test_answers_any_text(matcher):
 def test_refuses_a_request_beyond_the_limit(matcher):
     with pytest.raises(UserError, match="2000 characters"):
         matcher.match("x" * 2001)
+
+
+@pytest.mark.parametrize(
+    ("text", "type"),
+    [
+        ("there is a 5 kg parcel to begin with", "given"),
+        ("go and send a 5 kg parcel", "when"),
+        ("check that the parcel ends up at 5 kg", "then"),
+    ],
+)
+def test_the_wording_tells_sister_steps_of_different_types_apart(pond, text, type):
+    steps = {"given": "a parcel of", "when": "I post a parcel of", "then": "the parcel weighs"}
+    source = "".join(
+        f'@{key}("{words} {{kg:d}} kg")\ndef f(context, kg): pass\n' for key, words in steps.items()
+    )
+    (pond / "features/steps/post.py").write_text(f"from behave import *\n{source}")
+    assert best(Workspace(pond).matcher, text).text == f"{steps[type]} 5 kg"
+
+
+@pytest.mark.parametrize(("text", "type"), [("the gate should be open", "then"), ("I open the gate", "when")])
+def test_the_wording_gives_its_type_to_a_step_that_serves_any(pond, text, type):
+    source = 'from behave import step\n@step("gate open")\ndef gate(context): pass\n'
+    (pond / "features/steps/gate.py").write_text(source)
+    candidate = best(Workspace(pond).matcher, text)
+    assert (candidate.text, candidate.type) == ("gate open", type)

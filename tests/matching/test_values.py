@@ -211,3 +211,16 @@ def test_writes_a_date_as_the_pattern_demands_only_if_nothing_is_guessed_or_lost
 def test_guesses_capitals_where_all_past_values_are_constants(seen, words, value):
     read = read_value(words, first_slot("the setting is {value}", seen))
     assert (read.text, read.doubtful) == (value, value != words)
+
+
+@pytest.mark.parametrize(
+    ("source", "seen", "words", "value"),
+    [
+        ("the lane is {direction}bound", ["north", "south"], "southbound", "south"),
+        ("I book {room}", ["12", "40"], "room 17", "17"),
+        ("I sand the {wood}", ["oak", "ash"], "oak plank", "oak"),
+        ("I sand the {wood}", ["oak", "red cedar"], "oak plank", "oak plank"),
+    ],
+)
+def test_past_values_tell_which_part_of_the_words_is_the_value(source, seen, words, value):
+    assert read_value(words, first_slot(source, seen)).text == value
