@@ -18,8 +18,9 @@ from bddassist.matching.slots import Expectation
 from bddassist.matching.values import read_value
 
 ENDS_TRIED = 4
-NEGLIGIBLE = 1e-4
+NEGLIGIBLE = 1e-3
 BEAM = 12
+TEMPERATURE = 2.5  # on a project that it has not seen, the reader points with too much confidence
 # What the slot's type, unit and past values tell, beyond the reader's own odds.
 UNFIT, MISPLACED, BY_MEANING, RIGHT_KIND_OF_UNIT = 0.05, 0.05, 0.3, 20
 VOCABULARY = re.compile(r"[^\W\d]+(?:[ .'-][^\W\d]+)*")
@@ -67,7 +68,7 @@ def _fills(
 ) -> list[Fill]:
     """Readings that give the same value pool their probability; those that do not fit count as no value."""
     positions = [*range(len(asked.ids) + 1), *options]
-    starts, ends = softmax(logits[:, positions].astype(np.float64), axis=1)
+    starts, ends = softmax(logits[:, positions].astype(np.float64) / TEMPERATURE, axis=1)
     readings = [Fill(Value(), None, starts[0] * ends[0])]
     for place, option in enumerate(options.values(), len(asked.ids) + 1):
         readings.append(_option(request, option, expected, starts[place] * ends[place]))

@@ -14,7 +14,7 @@ from bddassist.matching.values import worded
 
 STEPS_OFFERED, READINGS_OFFERED = 5, 6
 # The model's time goes into reading the options, so it gets only real doubts and real rivals.
-STEP_BEYOND_DOUBT, VALUES_BEYOND_DOUBT = 0.95, 0.85
+STEP_BEYOND_DOUBT, VALUES_BEYOND_DOUBT = 0.95, 0.9
 LEAST_STEP, LEAST_READING = 0.02, 0.01
 UNREAD = 0.3  # the share of wrong values for which the reader has no better reading either
 
@@ -64,6 +64,6 @@ class Review:
             values = [one.value for one in fills]
             text = worded(definition.pattern, [value.text for value in values])
             if text and text != candidate.text:
-                share = odds(fills) ** 0.5  # the reader is too sure of itself
+                share = odds(fills) ** 0.5  # so that an unlikely reading still has a chance
                 found.setdefault(text, candidate_of(definition, candidate.type, values, share + 1e-9))
         return list(found.values())[: READINGS_OFFERED - 1]
