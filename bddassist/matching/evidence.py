@@ -26,10 +26,8 @@ def evidence_for(
 ) -> list[Evidence]:
     """How far a score is behind the best says which step is meant; the score itself, whether any is."""
     alone = [_alone(request, type, reading, index.roles(reading.entry)) for reading in readings]
-    return [
-        one | {f"{name} behind": max(other[name] for other in alone) - one[name] for name in SCORES}
-        for one in alone
-    ]
+    best = {name: max((one[name] for one in alone), default=0) for name in SCORES}
+    return [one | {f"{name} behind": best[name] - one[name] for name in SCORES} for one in alone]
 
 
 def _alone(request: Request, type: StepType | None, reading: Reading, step: Roles) -> Evidence:

@@ -90,7 +90,7 @@ def _fills(
 def _likeliest_spans(
     asked: Tokens, starts: NDArray[np.float64], ends: NDArray[np.float64]
 ) -> list[tuple[float, Span]]:
-    firsts, lasts = (np.argsort(-odds[: len(asked.ids)])[:ENDS_TRIED] for odds in (starts, ends))
+    firsts, lasts = (np.argsort(-side[: len(asked.ids)])[:ENDS_TRIED] for side in (starts, ends))
     pairs = ((first, last) for first in firsts for last in lasts if first <= last)
     return sorted(
         ((starts[a] * ends[b], (asked.spans[a][0], asked.spans[b][1])) for a, b in pairs), reverse=True

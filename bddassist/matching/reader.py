@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from scipy.special import softmax
@@ -46,6 +46,8 @@ class Reader:
     def __init__(self, folder: Path) -> None:
         self._network = open_network(folder / "model.onnx")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # Ranking, a line in use and a lesson each ask this of the same request.
+        self.likely_types = lru_cache(maxsize=1)(self._likely_types)
 
     def speller_for(self, entries: Sequence[Entry]) -> Speller:
         return Speller((word for entry in entries for word in words(entry.document)), self._english)
@@ -54,7 +56,7 @@ class Reader:
     def _english(self) -> list[str]:
         return [token[1:].lower() for token in self._tokenizer.get_vocab() if token.startswith("▁")]
 
-    def likely_types(self, request: Request) -> dict[StepType, float]:
+    def _likely_types(self, request: Request) -> dict[StepType, float]:
         *_, logits = self._network.run(None, batch([alone(request_tokens(self._tokenizer, request))]))
         return dict(zip(STEP_TYPES, softmax(logits[0]).tolist(), strict=True))
 

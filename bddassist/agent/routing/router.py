@@ -190,18 +190,24 @@ def _correction(message: str, text: str = "") -> Call:
 
 def _call(turn: Turn, command: Command) -> Call:
     name, reading = command.name, command.reading
-    said = _AGREEING.sub("", reading.lead)
-    if name in NOT_IF_NEGATED and (_NEGATION.search(said) or (_NO.search(said) and name == "confirm")):
-        return Call(tool="decline")
-    if _FORBIDDING.match(reading.lead) and not command.tool.looks_up and name != "correct":
-        return Call(tool="decline")
-    if name == "remove_step" and _KEEPING.match(reading.lead):
+    if _is_said_against(command):
         return Call(tool="decline")
     if name == "confirm" and isinstance(turn.pending, Confirmation) and not _is_a_plain_yes(turn, command):
         return Call(tool="ask_again")
     if isinstance(turn.pending, Confirmation) and turn.pending.action == name and not reading.text:
         return Call(tool="decline" if _NO.search(reading.lead) else "confirm")
     return command.tool.call(reading)
+
+
+def _is_said_against(command: Command) -> bool:
+    """ "Don't save" and "keep step 2" name a command in order to refuse it."""
+    name, lead = command.name, command.reading.lead
+    said = _AGREEING.sub("", lead)
+    return bool(
+        (name in NOT_IF_NEGATED and (_NEGATION.search(said) or (name == "confirm" and _NO.search(said))))
+        or (_FORBIDDING.match(lead) and not command.tool.looks_up and name != "correct")
+        or (name == "remove_step" and _KEEPING.match(lead))
+    )
 
 
 def _is_a_plain_yes(turn: Turn, command: Command) -> bool:
